@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bsee.embedded.postgres import Cluster
+
+pytest_plugins = ["tests.fixtures"] if Path(__file__).with_name("fixtures.py").exists() else []
+
+settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """pytest-django asks for this just before it creates the test database, so only then does PostgreSQL start."""
+    with Cluster().in_use():
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = os.environ.get("BSEE_SHARED_DATA")
+    if not folder:
+        pytest.skip("set BSEE_SHARED_DATA to the folder with the reference data")
+    return Path(folder).resolve()
