@@ -1,0 +1,85 @@
+"""A file of answers: who gave which label to which item. No Django here."""
+
+import unicodedata
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from projects.errors import Refusal
+from projects.tables.cells import parse_number
+from projects.tables.headings import Column
+from projects.tables.reading import read_table
+from projects.text import fold
+
+DEFAULT_QUESTION = "label"
+COLUMNS = (
+    Column("item", ("item id", "triple id", "task", "task id", "unit", "条目", "题目", "样本")),
+    Column("worker", ("worker id", "annotator", "annotator id", "rater", "coder", "标注员", "标注者", "标注人")),
+    Column("label", ("answer", "rating", "judgment", "标签", "答案", "标注")),
+    Column("question", ("问题",), required=False),
+)
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    name: str
+    frame: pd.DataFrame
+    """`item`, `worker`, `question` and `label` of the answers that count, by row number."""
+    has_questions: bool
+    repeated_rows: list[int]
+    """Rows whose answer a later one by the same worker replaced."""
+    unanswered_rows: list[int]
+    """Rows with no label: missing ratings."""
+    respelled: dict[str, str]
+    """Labels that differ from an earlier one only in case, spacing or the way a number is written, and that one."""
+
+
+def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
+    table = read_table(path, COLUMNS, name=name)
+    has_questions = "question" in table.matched
+    for column in ("item", "worker", "question") if has_questions else ("item", "worker"):
+        table.check_filled(column)
+    frame = pd.DataFrame(dict(table.cells), index=pd.Index(table.row_numbers, name="row"), dtype=str)
+    frame["question"] = _unify(frame["question"], fold) if has_questions else DEFAULT_QUESTION
+    for column in ("item", "worker"):
+        frame[column] = _unify(frame[column], _id_identity)
+
+    unanswered = frame["label"].str.strip() == ""
+    unanswered_rows = frame.index[unanswered].tolist()
+    frame = frame[~unanswered]
+    if frame.empty:
+        raise Refusal("{file} has no answers: every label is empty.", file=table.name)
+    labels = frame.groupby("question", sort=False)["label"].transform(_unify, label_identity)
+    changed = labels != frame["label"]
+    respelled = dict(zip(frame["label"][changed], labels[changed], strict=True))
+    repeated = frame.duplicated(["item", "worker", "question"], keep="last")
+    return AnswerFile(
+        name=table.name,
+        frame=frame.assign(label=labels).loc[~repeated, ["item", "worker", "question", "label"]],
+        has_questions=has_questions,
+        repeated_rows=frame.index[repeated].tolist(),
+        unanswered_rows=unanswered_rows,
+        respelled=respelled,
+    )
+
+
+def label_identity(label: str) -> str | float:
+    """What makes two labels one category: the number that they spell, or else their folded words."""
+    number = parse_number(label)
+    # Past 2**53, different whole numbers share a float.
+    return number if number is not None and abs(number) < 2**53 else " ".join(fold(label).split())
+
+
+def _id_identity(text: str) -> str:
+    """Ids are not folded: `aB` and `Ab`, or `007` and `7`, may well be two."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def _unify(cells: "pd.Series[str]", identity: Callable[[str], Hashable]) -> "pd.Series[str]":
+    """Give all the cells of one identity the spelling of the first, trimmed."""
+    codes, spellings = pd.factorize(cells)
+    first: dict[Hashable, str] = {}
+    unified = pd.Index([first.setdefault(identity(text), text.strip()) for text in spellings.tolist()], dtype=str)
+    return pd.Series(unified.take(codes), index=cells.index)

@@ -1,0 +1,109 @@
+"""A user's file of items, checked as a whole before anything is done with it. No Django here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from annotation.identity import item_key
+from annotation.kinds import Kind, Question
+from annotation.option_names import allowed_values, option_named
+from projects.errors import Refusal
+from projects.tables.cells import excerpt
+from projects.tables.headings import Column
+from projects.tables.reading import read_table
+from projects.tables.table import Table
+
+MAX_ID_LENGTH = 200
+MAX_FIELD_LENGTH = 1_000
+
+ID_ALIASES = ("id", "编号", "三元组id", "三元组编号")
+TARGET_ALIASES = ("label", "标签")
+ALIASES = {
+    "subject": ("head", "head entity", "subj", "主语", "主体", "头实体", "主語"),
+    "predicate": ("relation", "rel", "verb", "谓语", "谓词", "关系", "謂語"),
+    "object": ("tail", "tail entity", "obj", "宾语", "客体", "尾实体", "賓語"),
+    "sufficiency": ("充分性",),
+    "necessity": ("必要性",),
+    "salience": ("salient", "saliency", "显著性", "是否显著"),
+    "explanation": ("rationale", "reason", "解释", "说明", "理由"),
+}
+
+
+@dataclass(frozen=True)
+class ItemFile:
+    frame: pd.DataFrame
+    """By row number: the id, `key`, the kind's fields, an option key or "" for each question, and `explanation`."""
+    table: Table
+
+    @property
+    def understood(self) -> dict[str, Any]:
+        return self.table.understood
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """The rows as the user gave them, in the order of `frame`."""
+        return self.table.records()
+
+
+def read_items(path: Path, kind: Kind, *, name: str | None = None, required: Sequence[str] = ()) -> ItemFile:
+    """`required` names the questions, or "explanation", that every row must fill."""
+    table = read_table(path, _columns(kind, required), name=name)
+    for column in (*kind.fields, *required):
+        table.check_filled(column)
+    for field in kind.fields:
+        table.check_length(field, MAX_FIELD_LENGTH)
+    table.check_length(kind.id_field, MAX_ID_LENGTH)
+
+    fields = {field: table.text(field) for field in kind.fields}
+    keys = [item_key(values) for values in zip(*fields.values(), strict=True)]
+    ids = [given if given.strip() else key for given, key in zip(table.text(kind.id_field), keys, strict=True)]
+    _check_ids(table, ids, keys)
+    answers = {question.key: _option_keys(table, question) for question in kind.questions}
+    columns = {kind.id_field: ids, "key": keys, **fields, **answers, "explanation": table.text("explanation")}
+    return ItemFile(pd.DataFrame(columns, index=pd.Index(table.row_numbers, name="row"), dtype=str), table)
+
+
+def _columns(kind: Kind, required: Sequence[str]) -> list[Column]:
+    optional = [*(question.key for question in kind.questions), "explanation"]
+    return [
+        Column(kind.id_field, ID_ALIASES, required=False),
+        *(Column(field, ALIASES.get(field, ())) for field in kind.fields),
+        *(
+            Column(name, ALIASES.get(name, ()) + (TARGET_ALIASES if name == kind.target else ()), name in required)
+            for name in optional
+        ),
+    ]
+
+
+def _check_ids(table: Table, ids: list[str], keys: list[str]) -> None:
+    first_use: dict[str, int] = {}
+    for position, item_id in enumerate(ids):
+        first = first_use.setdefault(item_id, position)
+        if keys[first] != keys[position]:
+            raise Refusal(
+                "{file}, row {row}: the id “{id}” already belongs to a different item, in row {first_row}.",
+                file=table.name,
+                row=table.row_numbers[position],
+                id=excerpt(item_id),
+                first_row=table.row_numbers[first],
+            )
+
+
+def _option_keys(table: Table, question: Question) -> list[str]:
+    cells = table.text(question.key)
+    keys = {}
+    for text in dict.fromkeys(cells):
+        option = option_named(question, text)
+        if option is None and text.strip():
+            raise Refusal(
+                "{file}, row {row}: “{value}” is not a value of {column}. Use one of: {allowed}.",
+                file=table.name,
+                row=table.row_numbers[cells.index(text)],
+                value=excerpt(text),
+                column=table.matched[question.key],
+                allowed=allowed_values(question),
+            )
+        keys[text] = option.key if option else ""
+    return [keys[text] for text in cells]

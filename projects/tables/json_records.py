@@ -1,0 +1,151 @@
+"""JSON: one object to a line, or one array of objects, which may be wrapped in an object."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from projects.errors import Refusal
+from projects.tables import limits
+from projects.tables.cells import cell_text, check_cell, excerpt
+from projects.tables.headings import Column, match_columns, missing_columns
+from projects.tables.table import EmptyTable, Layout, Table
+
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+VALUE_START = re.compile(r"[^\s\ufeff]")
+SUSPECT_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
+
+
+def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
+    values = dict(islice(_values_by_line(name, text.replace("\r\n", "\n").replace("\r", "\n")), limits.MAX_ROWS + 1))
+    array = _array_in(next(iter(values.values())), wanted) if len(values) == 1 else None
+    records = values if array is None else dict(enumerate(array, 1))
+    limits.check_row_count(name, len(records))
+    if not records:
+        raise EmptyTable.named(name)
+    _check_records(name, records, thoroughly=bool(SUSPECT_ESCAPE.search(text)))
+
+    headings = list(dict.fromkeys(chain.from_iterable(records.values())))
+    limits.check_column_count(name, len(headings))
+    positions = match_columns(name, next(iter(records)), headings, wanted)
+    matched = {column: headings[position] for column, position in positions.items()}
+    return Table(
+        name=name,
+        layout=Layout("jsonl" if array is None else "json", encoding),
+        headings=headings,
+        matched=matched,
+        row_numbers=list(records),
+        cells={column: _column(name, records, heading) for column, heading in matched.items()},
+        records=lambda: iter(records.values()),
+    )
+
+
+def _values_by_line(name: str, text: str) -> Iterator[tuple[int, Any]]:
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=_finite_number, parse_constant=_finite_number)
+    line, start, end = 1, 0, 0
+    while found := VALUE_START.search(text, end):
+        if end and text.find("\n", end, found.start()) < 0:
+            line += text.count("\n", start, end)
+            raise Refusal("{file}, row {row}: more text follows the JSON value.", file=name, row=line)
+        line += text.count("\n", start, found.start())
+        start = found.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise _invalid(name, text, start, line, error) from error
+        except Refusal as cause:
+            raise Refusal("{file}, row {row}: {cause}", file=name, row=line, cause=cause) from cause
+        except (ValueError, RecursionError) as error:
+            raise Refusal(
+                "{file}, row {row}: a JSON value is too long or too deeply nested.", file=name, row=line
+            ) from error
+        yield line, value
+
+
+def _invalid(name: str, text: str, start: int, line: int, error: json.JSONDecodeError) -> Refusal:
+    # The parser notices an unfinished line of JSON Lines only when it is on the next one.
+    on_one_line = bool(re.compile(r'\{[ \t]*"[^\n]*[^\[{\s][ \t]*\n\s*(\{|\Z)').match(text, start))
+    row = line if on_one_line else error.lineno
+    rest = text[error.pos : error.pos + 100].partition("\n")[0]
+    if error.lineno > row or not rest.strip() or error.msg.startswith("Unterminated"):
+        return Refusal("{file}, row {row}: the JSON stops before it is complete.", file=name, row=row)
+    return Refusal(
+        "{file}, row {row}: this is not valid JSON at “{text}” ({cause}).",
+        file=name,
+        row=row,
+        text=excerpt(rest),
+        cause=error.msg.removesuffix(" at"),
+    )
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        key = next(key for (key, _), first in zip(pairs, [*record, None], strict=False) if key != first)
+        raise Refusal("an object has the key “{key}” twice.", key=excerpt(key))
+    return record
+
+
+def _finite_number(text: str) -> float | None:
+    number = float(text)
+    if math.isinf(number):
+        raise Refusal("{text} is not a number that JSON allows.", text=excerpt(text))
+    # Python and pandas write NaN for a missing value.
+    return None if math.isnan(number) else number
+
+
+def _array_in(document: object, wanted: Sequence[Column]) -> list[Any] | None:
+    if isinstance(document, list):
+        return document
+    if isinstance(document, dict) and missing_columns(list(document), wanted):
+        arrays = [value for value in document.values() if value and isinstance(value, list)]
+        tables = [array for array in arrays if isinstance(array[0], dict)]
+        if len(tables) == 1:
+            return tables[0]
+    return None
+
+
+def _check_records(name: str, records: dict[int, Any], *, thoroughly: bool) -> None:
+    for row, record in records.items():
+        if not isinstance(record, dict):
+            raise Refusal(
+                "{file}, row {row}: each row must be a JSON object, with the column names as its keys.",
+                file=name,
+                row=row,
+            )
+        if thoroughly:
+            for text in _strings_in(record):
+                check_cell(name, row, text)
+
+
+def _strings_in(record: dict[str, Any]) -> Iterator[str]:
+    pending: list[Any] = [record]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, dict):
+            pending += [*value, *value.values()]
+        elif isinstance(value, list):
+            pending += value
+
+
+def _column(name: str, records: dict[int, Any], heading: str) -> list[str]:
+    cells = []
+    for row, record in records.items():
+        value = record.get(heading)
+        if type(value) is not str:
+            if isinstance(value, list | dict):
+                raise Refusal(
+                    "{file}, row {row}: {column} holds a list or an object, where one value is needed.",
+                    file=name,
+                    row=row,
+                    column=heading,
+                )
+            value = cell_text(value)
+        if len(value) > limits.MAX_CELL_LENGTH:
+            check_cell(name, row, value)
+        cells.append(value)
+    return cells

@@ -1,0 +1,32 @@
+"""How much a user's file may hold."""
+
+from projects.errors import Refusal
+
+MEGABYTE = 1024 * 1024
+
+MAX_BYTES = 200 * MEGABYTE
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 1_000
+MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+MAX_CELL_LENGTH = 100_000
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(
+            "{file} is larger than the limit of {limit} MB. Divide it into several files.",
+            file=name,
+            limit=MAX_BYTES // MEGABYTE,
+        )
+
+
+def check_row_count(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal("{file} has more than {limit:,} rows. Divide it into several files.", file=name, limit=MAX_ROWS)
+
+
+def check_column_count(name: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise Refusal(
+            "{file} has more than {limit:,} columns. Remove those that are not needed.", file=name, limit=MAX_COLUMNS
+        )
