@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -25,3 +26,12 @@ def shared_data():
     if not folder:
         pytest.skip("set BSEE_SHARED_DATA to the folder with the reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    """For Playwright's `executable_path`. `./run test` finds or installs a Chromium, and names it in BSEE_CHROMIUM."""
+    path = shutil.which(os.environ.get("BSEE_CHROMIUM") or "chromium")
+    if not path:
+        pytest.skip("install Chromium, or name it in BSEE_CHROMIUM")
+    return path

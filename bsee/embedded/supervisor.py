@@ -1,0 +1,155 @@
+"""`bsee serve`: start everything, restart what dies, and stop everything on a signal."""
+
+import http.client
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from urllib.parse import urlsplit
+
+import click
+from filelock import FileLock, Timeout
+
+from bsee import home
+from bsee.embedded import services, site
+from bsee.embedded.address import Address, public_url
+from bsee.embedded.postgres import Cluster
+from bsee.embedded.services import Service
+from projects.errors import Refusal
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+READY_SECONDS = 120
+WATCH_SECONDS = 0.5
+
+
+def serve(address: Address, web_workers: int | None) -> None:
+    with _only_server(), _until_signalled():
+        services.stop([])
+        web = services.web(address.claimable_ip(), address.port, web_workers)
+        address.export()
+        with site.opened() as cluster:
+            _create_queues()
+            children = [web, *services.workers()]
+            try:
+                for child in children:
+                    child.start()
+                _await_ready(address, children)
+                _announce()
+                site.disconnect()
+                _watch(cluster, children)
+            finally:
+                _ignore_stop_signals()
+                services.stop(children)
+    _say("Stopped.", err=True)
+
+
+@contextmanager
+def _only_server() -> Iterator[None]:
+    lock = FileLock(home.folder("run") / "serve.lock")
+    try:
+        lock.acquire(timeout=1)  # a server that was killed a moment ago may not have let go yet
+    except Timeout:
+        raise Refusal(
+            "A server is already running on the data in {home}, at {url}. Stop it, or set another BSEE_HOME.",
+            home=home.home(),
+            url=public_url(),
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _until_signalled() -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        _ignore_stop_signals()  # a second Ctrl-C must not cut the stopping short
+        raise KeyboardInterrupt
+
+    for number in STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, interrupt)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def _ignore_stop_signals() -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _create_queues() -> None:
+    """kombu makes its tables and rows on first use, and of two processes that get there together, one fails."""
+    from bsee.celery import app
+
+    with app.connection_for_write() as connection:
+        if connection.transport.driver_type == "sql":
+            channel = connection.default_channel
+            for queue in services.QUEUES:
+                channel.queue_declare(queue)
+            channel.session.close()
+            channel.session.bind.dispose()
+
+
+def _await_ready(address: Address, children: list[Service]) -> None:
+    deadline = time.monotonic() + READY_SECONDS
+    while not _is_healthy(address):
+        failed = next((child for child in children if child.has_died), None)
+        if failed or time.monotonic() > deadline:
+            failed = failed or children[0]
+            raise Refusal("The {name} service did not start:\n{log}", name=failed.name, log=failed.log.last_words())
+        time.sleep(0.1)
+
+
+def _is_healthy(address: Address) -> bool:
+    public = urlsplit(public_url())
+    with closing(http.client.HTTPConnection(address.local_host, address.port, timeout=5)) as connection:
+        try:
+            connection.request("GET", "/healthz", headers={"Host": public.netloc, "X-Forwarded-Proto": public.scheme})
+            return connection.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False
+
+
+def _announce() -> None:
+    from projects.accounts import setup_path
+
+    lines = ["", f"  BSEE Workbench is running at {click.style(public_url(), bold=True)}", ""]
+    if path := setup_path():
+        link = click.style(public_url() + path, bold=True)
+        lines += ["  Create the first lead with this link. It works once.", f"  {link}", ""]
+    _say("\n".join([*lines, f"  Data and logs: {home.home()}", "  Ctrl-C stops everything.", ""]))
+
+
+def _watch(cluster: Cluster | None, children: list[Service]) -> None:
+    while True:
+        time.sleep(WATCH_SECONDS)
+        try:
+            if cluster:
+                _keep_database_running(cluster)
+            for child in children:
+                _keep_running(child)
+        except (Refusal, OSError) as error:  # a full disk, say, which may pass
+            _say(str(error), err=True)
+            time.sleep(services.LONGEST_PAUSE_SECONDS)
+
+
+def _keep_database_running(cluster: Cluster) -> None:
+    if not cluster.postmaster():
+        _say(f"The database stopped, and is starting again. See {cluster.log.path}", err=True)
+        cluster.ensure_running()
+    cluster.log.rotate()
+
+
+def _keep_running(child: Service) -> None:
+    if child.has_died:
+        _say(f"The {child.name} service stopped, and is starting again. See {child.log.path}", err=True)
+        child.schedule_restart()
+    child.start_if_due()
+    child.log.rotate()
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    with suppress(OSError):  # the terminal may be gone
+        click.echo(text, err=err)
