@@ -14,6 +14,7 @@ from projects.tables.reading import read_table
 from projects.text import fold
 
 DEFAULT_QUESTION = "label"
+PLACEHOLDERS = {"na", "n/a", "#n/a", "nan", "null", "-", "?", "inf", "infinity", "#div/0!", "#value!", "#ref!"}
 COLUMNS = (
     Column("item", ("item id", "triple id", "task", "task id", "unit", "条目", "题目", "样本")),
     Column("worker", ("worker id", "annotator", "annotator id", "rater", "coder", "标注员", "标注者", "标注人")),
@@ -34,6 +35,11 @@ class AnswerFile:
     """Rows with no label: missing ratings."""
     respelled: dict[str, str]
     """Labels that differ from an earlier one only in case, spacing or the way a number is written, and that one."""
+
+    def placeholders(self) -> dict[str, int]:
+        """Labels such as `NA`, which are categories like any other but may be meant as gaps, and their first rows."""
+        firsts = self.frame["label"].drop_duplicates()
+        return {label: row for row, label in zip(firsts.index, firsts, strict=True) if fold(label) in PLACEHOLDERS}
 
 
 def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
