@@ -32,7 +32,8 @@ class Head:
     bias: float
 
     def log_odds(self, features: Features) -> np.ndarray:
-        return features.matrix() @ self.weights + self.bias
+        # Unlike `@`, einsum rounds a row's sum the same way whichever rows come with it.
+        return np.einsum("ij,j->i", features.matrix(), self.weights) + self.bias
 
     def scores(self, features: Features) -> np.ndarray:
         return expit(self.log_odds(features))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from annotation.phrasing import Phrasing, phrasing_for
+from projects.text import fold
 
 Sentence = tuple[tuple[str, str], ...]
 """The (text, field) pieces of `Phrasing.parts`."""
@@ -15,9 +16,10 @@ LONGEST_FIELD = 100
 
 
 def sentences_of(triples: pd.DataFrame, phrasings: Mapping[str, Phrasing]) -> list[Sentence]:
+    """Fields are folded, so that every spelling of a triple gets the same score."""
     sentences = []
     for subject, predicate, object_ in triples[FIELDS].itertuples(index=False):
-        texts = (text.strip()[:LONGEST_FIELD] for text in (subject, predicate, object_))
+        texts = (fold(text)[:LONGEST_FIELD] for text in (subject, predicate, object_))
         sentences.append(tuple(phrasing_for(predicate, phrasings).parts(dict(zip(FIELDS, texts, strict=True)))))
     return sentences
 

@@ -1,0 +1,40 @@
+import json
+from pathlib import Path
+
+import click
+
+from bsee.commands._modeling import feature_cache, progress_bar
+from modeling.split_files import read_triples
+from projects.errors import Refusal
+from projects.tables.writing import jsonl_bytes
+
+
+@click.command()
+@click.argument("folder", metavar="MODEL", type=click.Path(path_type=Path))
+@click.argument("path", metavar="TRIPLES", type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON Lines to write.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
+    """Write triple_id, salience and score for each row of TRIPLES."""
+    from modeling.salience.model import load_model
+
+    model = load_model(folder, feature_cache())
+    triples = read_triples(path)
+    if out.exists() and out.samefile(path):
+        raise Refusal("{file} is the input, and would be overwritten. Give --out another name.", file=out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+
+    with progress_bar() as progress:
+        scores = model.score(triples, progress)
+    salient = scores >= model.threshold
+    out.write_bytes(
+        jsonl_bytes(
+            {"triple_id": triple_id, "salience": str(int(is_salient)), "score": float(score)}
+            for triple_id, is_salient, score in zip(triples["triple_id"], salient, scores, strict=True)
+        )
+    )
+    if as_json:
+        summary = {"out": str(out), "rows": len(triples), "salient": int(salient.sum()), "threshold": model.threshold}
+        click.echo(json.dumps(summary, ensure_ascii=False))
+    else:
+        click.echo(f"Wrote {len(triples):,} predictions to {out}: {salient.sum():,} salient.")

@@ -1,0 +1,72 @@
+"""A folder of splits, as a release or `bsee split` writes it, read for training."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import pandas as pd
+
+from annotation.item_files import read_items
+from annotation.kinds import SALIENCE
+from annotation.phrasing import Phrasing
+from projects.errors import Refusal
+from projects.tables.table import EmptyTable
+from projects.text import fold
+
+TARGET = next(question for question in SALIENCE.questions if question.key == SALIENCE.target)
+
+
+def read_triples(path: Path) -> pd.DataFrame:
+    """Label columns are not read, so nothing in them can be a reason to refuse."""
+    return read_items(path, replace(SALIENCE, questions=())).frame
+
+
+def read_labelled(path: Path) -> pd.DataFrame:
+    """Triples with a `label` of 0 or 1."""
+    triples = read_items(path, replace(SALIENCE, questions=(TARGET,)), required=[TARGET.key]).frame
+    return triples.assign(label=triples[TARGET.key].map(TARGET.scores).astype(int))
+
+
+def read_dev(path: Path) -> pd.DataFrame:
+    """As `read_labelled`, but a small dataset's dev may be empty."""
+    try:
+        return read_labelled(path)
+    except EmptyTable:
+        return pd.DataFrame(columns=[*SALIENCE.fields, "label"])
+
+
+def read_phrasings(path: Path) -> dict[str, Phrasing]:
+    """By folded predicate, and empty if there is no such file."""
+    try:
+        entries = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise Refusal("{file} is not valid JSON: {cause}.", file=path.name, cause=str(error)) from error
+    if not isinstance(entries, dict):
+        raise Refusal("{file} must hold one JSON object, with the predicates as its keys.", file=path.name)
+    phrasings = {}
+    for predicate, entry in entries.items():
+        fields = entry if isinstance(entry, dict) else {}
+        template, side = fields.get("template"), fields.get("concept_side", "subject")
+        names_both = isinstance(template, str) and "{subject}" in template and "{object}" in template
+        if not names_both or side not in SALIENCE.concept_fields:
+            raise Refusal(
+                "{file}: “{predicate}” needs a template that holds {slots}, and a concept_side of subject or object.",
+                file=path.name,
+                predicate=predicate,
+                slots="{subject}, {object}",
+            )
+        phrasings[fold(predicate)] = Phrasing(str(template), side)
+    return phrasings
+
+
+def shared_concepts(splits: Mapping[str, pd.DataFrame]) -> dict[tuple[str, str], list[str]]:
+    """For each pair of splits, the folded concepts that both hold."""
+    concepts = {
+        name: {fold(text) for field in SALIENCE.concept_fields for text in triples[field]}
+        for name, triples in splits.items()
+    }
+    return {(first, second): sorted(concepts[first] & concepts[second]) for first, second in combinations(splits, 2)}
