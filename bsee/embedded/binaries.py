@@ -30,7 +30,7 @@ def find(account: Account, major: int | None) -> Path:
     wanted = major or max(found, default=DOWNLOADED_MAJOR)
     if wanted in found:
         return found[wanted]
-    folder = _download(wanted)
+    folder = _downloaded(wanted)
     if _major_of(folder, account) != wanted:
         raise Refusal(
             "The PostgreSQL in {folder} does not run on this machine. Install PostgreSQL {major}, or set DATABASE_URL.",
@@ -41,7 +41,6 @@ def find(account: Account, major: int | None) -> Path:
 
 
 def _candidates() -> Iterator[Path]:
-    yield from (marker.parent / "bin" for marker in _downloads().glob("postgresql-*/complete"))
     for pattern in PACKAGED_FOLDERS:
         yield from Path("/").glob(pattern)
     if initdb := shutil.which("initdb"):
@@ -65,7 +64,7 @@ def _downloads() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "bsee").expanduser()
 
 
-def _download(major: int) -> Path:
+def _downloaded(major: int) -> Path:
     prefix = _downloads() / f"postgresql-{major}"
     umask = os.umask(0o022)
     try:

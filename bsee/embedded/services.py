@@ -17,7 +17,6 @@ from bsee import home
 from bsee.embedded import processes
 from bsee.embedded.logs import Log
 
-QUEUES = ("default", "gpu")
 THREADS_PER_WEB_WORKER = 4
 MOST_WEB_WORKERS = 8
 GRACE_SECONDS = 3  # enough for a request; a longer job is killed, and sent again after the next start
@@ -82,8 +81,9 @@ def web(ip: str, port: int, workers: int | None) -> Service:
 
 
 def workers() -> list[Service]:
+    beat = ["--beat", "--scheduler=bsee.embedded.broker:Scheduler", f"--schedule={home.folder('run') / 'beat'}"]
     return [
-        _worker("default", "--concurrency=2", "--beat", f"--schedule={home.folder('run') / 'beat'}"),
+        _worker("default", "--concurrency=2", "--include=bsee.embedded.broker", *beat),
         _worker("gpu", "--pool=solo"),
     ]
 

@@ -11,7 +11,7 @@ import click
 from filelock import FileLock, Timeout
 
 from bsee import home
-from bsee.embedded import services, site
+from bsee.embedded import broker, services, site
 from bsee.embedded.address import Address, public_url
 from bsee.embedded.postgres import Cluster
 from bsee.embedded.services import Service
@@ -28,7 +28,7 @@ def serve(address: Address, web_workers: int | None) -> None:
         web = services.web(address.claimable_ip(), address.port, web_workers)
         address.export()
         with site.opened() as cluster:
-            _create_queues()
+            broker.create_queues()
             children = [web, *services.workers()]
             try:
                 for child in children:
@@ -77,19 +77,6 @@ def _until_signalled() -> Iterator[None]:
 def _ignore_stop_signals() -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-
-
-def _create_queues() -> None:
-    """kombu makes its tables and rows on first use, and of two processes that get there together, one fails."""
-    from bsee.celery import app
-
-    with app.connection_for_write() as connection:
-        if connection.transport.driver_type == "sql":
-            channel = connection.default_channel
-            for queue in services.QUEUES:
-                channel.queue_declare(queue)
-            channel.session.close()
-            channel.session.bind.dispose()
 
 
 def _await_ready(address: Address, children: list[Service]) -> None:
