@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from projects.text import fold
 
 CHINESE = "google-bert/bert-base-chinese"
-ENGLISH = "google-bert/bert-base-uncased"
+ENGLISH = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 HAN = re.compile(r"[\u3400-\u9fff]")

@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
+from threadpoolctl import threadpool_limits
 
 from modeling.calibration import fit_calibration
 from modeling.salience.features import Features
@@ -24,6 +25,8 @@ UNTUNED_STATE_WEIGHT = 0.125
 UNTUNED_INVERSE_PENALTY = 0.01
 # Below the features' half precision, a spread is rounding noise that standardising would blow up.
 SMALLEST_SPREAD = 1e-3
+# The products are small, and on a busy machine more threads spend their time waiting for each other.
+FITTING_THREADS = 1
 
 
 @dataclass(frozen=True)
@@ -40,17 +43,19 @@ class Head:
 
 
 def untuned_head(train: Features, labels: np.ndarray) -> Head:
-    return next(fit_heads(train, labels, [UNTUNED_STATE_WEIGHT], [UNTUNED_INVERSE_PENALTY]))
+    with threadpool_limits(FITTING_THREADS):
+        return next(fit_heads(train, labels, [UNTUNED_STATE_WEIGHT], [UNTUNED_INVERSE_PENALTY]))
 
 
 def tuned_head(
     train: Features, labels: np.ndarray, dev: Features, dev_labels: np.ndarray, progress: Progress = silent
 ) -> Head:
     heads = []
-    for head in fit_heads(train, labels, STATE_WEIGHTS, INVERSE_PENALTIES):
-        slope, offset = fit_calibration(head.log_odds(dev), dev_labels)
-        heads.append(Head(slope * head.weights, slope * head.bias + offset))
-        progress(FITTING, len(heads) / (len(STATE_WEIGHTS) * len(INVERSE_PENALTIES)))
+    with threadpool_limits(FITTING_THREADS):
+        for head in fit_heads(train, labels, STATE_WEIGHTS, INVERSE_PENALTIES):
+            slope, offset = fit_calibration(head.log_odds(dev), dev_labels)
+            heads.append(Head(slope * head.weights, slope * head.bias + offset))
+            progress(FITTING, len(heads) / (len(STATE_WEIGHTS) * len(INVERSE_PENALTIES)))
     return min(heads, key=lambda head: log_loss(dev_labels, head.scores(dev)))
 
 

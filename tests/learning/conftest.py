@@ -1,0 +1,37 @@
+import pytest
+
+from modeling.salience.settings import Settings
+from modeling.salience.training import train_model
+from tests.learning.made_up import made_up_triples
+from tests.tiny_encoder import build_tiny_encoder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    import torch
+
+    threads = torch.get_num_threads()
+    # A tiny network is slower on several threads, and far slower when the cores are shared.
+    torch.set_num_threads(1)
+    yield build_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+    torch.set_num_threads(threads)
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def fit(encoder, cache):
+    def fit(train=None, dev=None, *, encoder=encoder, phrasings=None, **options):
+        return train_model(
+            made_up_triples(200, seed=0) if train is None else train,
+            made_up_triples(100, seed=1) if dev is None else dev,
+            settings=Settings(encoder=str(encoder)),
+            phrasings=phrasings or {},
+            cache=cache,
+            **options,
+        )
+
+    return fit
