@@ -11,12 +11,13 @@ from datasets.splitting.balance import MIX_TOLERANCE, SIZE_TOLERANCE, Balance
 from datasets.splitting.graph import Graph
 from datasets.splitting.split import SPLITS, Floats, Integers
 
-FEWEST_SWEEPS, MOST_SWEEPS = 60, 2_000
+FEWEST_SWEEPS, MOST_SWEEPS = 60, 800
 HOTTEST, COLDEST = 0.6, 0.05
-BLOCKS = 4
+BLOCKS = 8
+"""Prices are adjusted after each. If all nodes answered to one price, they would swing between the splits."""
 
-SIZE_STIFFNESS, MIX_STIFFNESS = 3.0, 2.0
-PRICE_LEARNING_RATE = 0.02
+SIZE_STIFFNESS, MIX_STIFFNESS = 5.0, 8.0
+PRICE_LEARNING_RATE = 0.01
 LOWEST_PRICE = 0.05
 """Above zero, so that no edge is cut for the sake of cutting it."""
 LARGEST_MULTIPLIER = 3.0
@@ -30,10 +31,9 @@ def anneal(graph: Graph, balance: Balance, start: Integers, rng: np.random.Gener
     placing, counts = start.copy(), graph.kept_counts(start)
     best, best_score = start, -np.inf
     for temperature in np.linspace(HOTTEST, COLDEST, np.clip(4 * len(movable), FEWEST_SWEEPS, MOST_SWEEPS)):
-        worth = prices.adjust(counts)
         for block in blocks:
-            placing[block.nodes] = block.redraw(placing, worth, temperature, balance.shares > 0, rng)
-        counts = graph.kept_counts(placing)
+            placing[block.nodes] = block.redraw(placing, prices.adjust(counts), temperature, balance.shares, rng)
+            counts = graph.kept_counts(placing)
         if (score := float(balance.score(counts))) > best_score:
             best, best_score = placing.copy(), score
     return best
@@ -76,14 +76,14 @@ class Block:
         self.heat = np.sqrt(np.bincount(self.sources, minlength=len(nodes)) + self.loops.sum(axis=1))
 
     def redraw(
-        self, placing: Integers, worth: Floats, temperature: float, allowed: np.ndarray, rng: np.random.Generator
+        self, placing: Integers, worth: Floats, temperature: float, shares: Floats, rng: np.random.Generator
     ) -> Integers:
         """A split for each node, the likelier the more its kept edges would be worth there."""
         count, theirs = len(self.nodes), placing[self.targets]
         arc_worth = worth.take(theirs * worth.shape[1] + self.strata)
         gains = np.bincount(theirs * count + self.sources, weights=arc_worth, minlength=len(SPLITS) * count)
         logits = (gains.reshape(-1, count) + (self.loops @ worth.T).T) / (temperature * self.heat)
-        logits[~allowed] = -np.inf
+        logits[shares == 0] = -np.inf
         train, dev, test = np.exp(logits - logits.max(axis=0))
         draw = rng.random(count) * (train + dev + test)
         return (draw >= train).astype(np.intp) + (draw >= train + dev)

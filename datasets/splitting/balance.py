@@ -10,7 +10,7 @@ from datasets.splitting.split import Floats, Integers
 
 SIZE_TOLERANCE = 0.004
 """How far a split may fall short of its share. Two can do so at once, leaving the third twice as much over."""
-MIX_TOLERANCE = 0.035
+MIX_TOLERANCE = 0.03
 MOST_PAID_FOR_MIX = 0.2
 BALANCED_VALUES = 8
 """Of a column's values, the commonest are balanced one by one and the others as one group."""
@@ -53,8 +53,11 @@ class Balance:
         kept = sizes.sum(axis=-1, keepdims=True)
         wanted = self.shares > 0
         shares = self.shares[wanted]
+        # How large a whole each split would be enough for.
         supported = np.minimum(kept, sizes[..., wanted] / np.maximum(shares - SIZE_TOLERANCE, 0.95 * shares))
-        useful = (2 * supported.min(axis=-1) + supported @ shares) / 3
+        # The harmonic mean is ruled by the split that is shortest; the plain one still counts when a split is empty.
+        harmonic = len(shares) / (1 / np.maximum(supported, 1e-9)).sum(axis=-1)
+        useful = (3 * harmonic + supported @ shares) / 4
 
         # A split of a few triples cannot come nearer to any share than one triple allows.
         tolerance = np.maximum(MIX_TOLERANCE, 1 / np.maximum(sizes, 1))[..., np.newaxis]
