@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,11 +67,12 @@ class FeatureSource:
 
         keys = list(sentences)
         encoded: dict[str, bytes] = {}
-        for places, links, states in self.probe.batches(list(sentences.values())):
-            batch = {keys[place]: pack(links[row], states[row]) for row, place in enumerate(places)}
-            self.cache.write(batch)
-            encoded |= batch
-            progress(ENCODING, len(encoded) / len(keys))
+        with closing(self.probe.batches(list(sentences.values()))) as batches:
+            for places, links, states in batches:
+                batch = {keys[place]: pack(links[row], states[row]) for row, place in enumerate(places)}
+                self.cache.write(batch)
+                encoded |= batch
+                progress(ENCODING, len(encoded) / len(keys))
         return encoded
 
 

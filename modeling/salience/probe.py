@@ -3,32 +3,31 @@
 A change to what is computed here needs a new `features.RECIPE`.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Generator, Sequence
 
 import numpy as np
 import torch
 from torch.nn.functional import cosine_similarity, normalize
 
+from modeling.encoders.batching import batch_workers, unpadded_batches
 from modeling.encoders.files import EncoderFiles, describe, unusable
 from modeling.encoders.loading import load_encoder
 from modeling.salience.sentences import Sentence, character_spans
 
 # The top layers serve the pretraining task, and added nothing to AUC on dev.
 DEPTH = 5 / 6
-TOKENS_PER_BATCH = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 
 
 class Probe:
     def __init__(self, files: EncoderFiles) -> None:
         self.encoder = load_encoder(files, DEPTH)
         try:
-            next(self.batches([(("a", "subject"), (" ", ""), ("b", "object"))]))
+            list(self.batches([(("a", "subject"), (" ", ""), ("b", "object"))]))
         except Exception as error:  # Any model loads, also one for images or one without attention.
             raise unusable(files.name, describe(error)) from error
 
-    def batches(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], np.ndarray, np.ndarray]]:
-        """Positions in `sentences`, with their links and states. A batch is of one length, so nothing is padded."""
+    def batches(self, sentences: Sequence[Sentence]) -> Generator[tuple[list[int], np.ndarray, np.ndarray]]:
+        """Positions in `sentences`, with their links and states. Close it to stop early."""
         tokens = self.encoder.tokenizer(
             ["".join(text for text, _ in sentence) for sentence in sentences],
             truncation=True,
@@ -37,16 +36,16 @@ class Probe:
         )
         ids, offsets = tokens["input_ids"], tokens["offset_mapping"]
         device = self.encoder.network.device
-        by_length = sorted(range(len(ids)), key=lambda place: len(ids[place]))
-        for length, group in groupby(by_length, key=lambda place: len(ids[place])):
-            places, rows = list(group), max(1, TOKENS_PER_BATCH[device.type] // length)
-            for start in range(0, len(places), rows):
-                batch = places[start : start + rows]
-                subject, object_ = (
-                    torch.tensor([token_mask(sentences[p], field, offsets[p]) for p in batch], device=device)
-                    for field in ("subject", "object")
-                )
-                yield batch, *self.read(torch.tensor([ids[p] for p in batch], device=device), subject, object_)
+
+        def run(batch: list[int]) -> tuple[list[int], np.ndarray, np.ndarray]:
+            subject, object_ = (
+                torch.tensor([token_mask(sentences[p], field, offsets[p]) for p in batch], device=device)
+                for field in ("subject", "object")
+            )
+            return batch, *self.read(torch.tensor([ids[p] for p in batch], device=device), subject, object_)
+
+        with batch_workers(device) as workers:
+            yield from workers.map(run, unpadded_batches([len(row) for row in ids], device))
 
     @torch.inference_mode()
     def read(self, ids: torch.Tensor, subject: torch.Tensor, object_: torch.Tensor) -> tuple[np.ndarray, np.ndarray]:

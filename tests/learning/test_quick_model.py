@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 from annotation.phrasing import SHIPPED, Phrasing
 from modeling.metrics import evaluate
@@ -111,18 +112,45 @@ def test_a_refit_does_not_load_the_encoder(fit, monkeypatch):
     assert np.array_equal(fit().head.weights, first.head.weights)
 
 
-def test_each_text_is_encoded_once_even_if_the_work_is_interrupted(fit, monkeypatch):
-    model, encoded, read = fit(), [], Probe.read
-    monkeypatch.setattr(Probe, "read", lambda probe, ids, *spans: encoded.append(len(ids)) or read(probe, ids, *spans))
+@pytest.fixture
+def batch_sizes(monkeypatch):
+    sizes, read = [], Probe.read
+    monkeypatch.setattr(Probe, "read", lambda probe, ids, *spans: sizes.append(len(ids)) or read(probe, ids, *spans))
+    return sizes
 
+
+def test_each_distinct_text_is_encoded_once(fit, batch_sizes):
+    model = fit()
+    batch_sizes.clear()
+    model.score(UNSEEN[:50])
+    model.score(pd.concat([UNSEEN, UNSEEN]))
+    assert sum(batch_sizes) == len(UNSEEN)
+
+
+def test_an_interrupted_encoding_stops_early_and_keeps_what_it_did(fit, batch_sizes):
     def interrupt(stage, share):
         raise KeyboardInterrupt
 
+    model, pool = fit(), made_up_triples(5_000, seed=3)
+    batch_sizes.clear()
     with pytest.raises(KeyboardInterrupt):
-        model.score(UNSEEN, interrupt)
-    assert 0 < sum(encoded) < len(UNSEEN)
-    model.score(pd.concat([UNSEEN, UNSEEN]))
-    assert sum(encoded) == len(UNSEEN)
+        model.score(pool, interrupt)
+    assert 0 < sum(batch_sizes) < len(pool)
+    batch_sizes.clear()
+    model.score(pool[:500])
+    assert sum(batch_sizes) < 500
+
+
+def test_several_workers_give_the_scores_of_one(fit, tmp_path):
+    model, pool = fit(), made_up_triples(600, seed=3)
+    model.save(tmp_path / "model")
+    torch.set_num_threads(3)
+    try:
+        scores = load_model(tmp_path / "model", tmp_path / "other cache").score(pool)
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(1)
+    assert scores == pytest.approx(model.score(pool), abs=1e-3)
 
 
 def test_new_weights_in_the_same_folder_are_another_encoder(fit, encoder, tmp_path):
