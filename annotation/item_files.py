@@ -47,8 +47,13 @@ class ItemFile:
         return self.table.records()
 
 
-def read_items(path: Path, kind: Kind, *, name: str | None = None, required: Sequence[str] = ()) -> ItemFile:
-    """`required` names the questions, or "explanation", that every row must fill."""
+def read_items(
+    path: Path, kind: Kind, *, name: str | None = None, required: Sequence[str] = (), any_labels: bool = False
+) -> ItemFile:
+    """`required` names the questions, or "explanation", that every row must fill.
+
+    With `any_labels`, a label that names no option is kept as text: for callers that only pass rows on.
+    """
     table = read_table(path, _columns(kind, required), name=name)
     for column in (*kind.fields, *required):
         table.check_filled(column)
@@ -60,7 +65,7 @@ def read_items(path: Path, kind: Kind, *, name: str | None = None, required: Seq
     keys = [item_key(values) for values in zip(*fields.values(), strict=True)]
     ids = [given if given.strip() else key for given, key in zip(table.text(kind.id_field), keys, strict=True)]
     _check_ids(table, ids, keys)
-    answers = {question.key: _option_keys(table, question) for question in kind.questions}
+    answers = {question.key: _option_keys(table, question, any_labels) for question in kind.questions}
     columns = {kind.id_field: ids, "key": keys, **fields, **answers, "explanation": table.text("explanation")}
     return ItemFile(pd.DataFrame(columns, index=pd.Index(table.row_numbers, name="row"), dtype=str), table)
 
@@ -91,12 +96,12 @@ def _check_ids(table: Table, ids: list[str], keys: list[str]) -> None:
             )
 
 
-def _option_keys(table: Table, question: Question) -> list[str]:
+def _option_keys(table: Table, question: Question, any_labels: bool) -> list[str]:
     cells = table.text(question.key)
     keys = {}
     for text in dict.fromkeys(cells):
         option = option_named(question, text)
-        if option is None and text.strip():
+        if option is None and text.strip() and not any_labels:
             raise Refusal(
                 "{file}, row {row}: “{value}” is not a value of {column}. Use one of: {allowed}.",
                 file=table.name,
@@ -105,5 +110,5 @@ def _option_keys(table: Table, question: Question) -> list[str]:
                 column=table.matched[question.key],
                 allowed=allowed_values(question),
             )
-        keys[text] = option.key if option else ""
+        keys[text] = option.key if option else text.strip()
     return [keys[text] for text in cells]

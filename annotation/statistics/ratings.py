@@ -56,7 +56,7 @@ class Ratings:
     def agreeing_pairs(self) -> Floats:
         """For each item, the ordered pairs of its ratings that give the same label."""
         cell = pd.factorize(self.item * len(self.labels) + self.category)[0]
-        return self.sum_by_item(np.bincount(cell)[cell] - 1.0)
+        return self.sum_by_item(np.bincount(cell)[cell].astype(np.float64) - 1)
 
     @cached_property
     def category_shares(self) -> Floats:

@@ -38,7 +38,7 @@ def command(triples: Path, by: str, ratios: tuple[float, float, float], seed: in
     targets = {name: out / f"{name}.jsonl" for name in (*SPLITS, LEFT_OUT)}
     if triples.resolve() in [target.resolve() for target in targets.values()]:
         raise Refusal("{file} would be overwritten by its own split. Choose another folder for --out.", file=triples)
-    items = read_items(triples, SALIENCE)
+    items = read_items(triples, SALIENCE, any_labels=True)
     frame = items.frame.rename(columns={SALIENCE.target: "label"})
     split = (split_by_concept if by == "concept" else split_at_random)(frame, ratios=ratios, seed=seed)
 

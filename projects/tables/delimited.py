@@ -50,7 +50,7 @@ def _rows_below(name: str, lines: list[str], header: Header, delimiter: str) -> 
             one_line = header.row + reader.line_num == number
             if one_line and len(line) > limits.MAX_CELL_LENGTH:
                 raise too_long(name, number) from error
-            if not (delimiter == "\t" and one_line and line.count('"') % 2 == 0):
+            if not (delimiter == "\t" and one_line and "expected after" in str(error)):
                 raise _bad_quote(name, number) from error
             # Many programs write TSV with no quoting at all, and a cell may begin with a quoted word.
             cells = line.rstrip("\r\n").split("\t")

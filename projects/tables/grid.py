@@ -1,6 +1,5 @@
 """What delimited text and worksheets have in common: a header somewhere near the top, and rows below it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -82,15 +81,15 @@ def grid_table(name: str, layout: Layout, header: Header, positions: dict[str, i
 
 def _headings(header: Header, rows: list[Row]) -> dict[int, str]:
     """A distinct heading for each position that has a heading or any data."""
-    headings = {}
-    seen: Counter[str] = Counter()
+    headings: dict[int, str] = {}
     for position, cell in enumerate(header.cells):
-        if cell.strip() or any(is_filled(cells, position) for _, cells in rows):
+        if cell.strip() or any(_is_filled(cells, position) for _, cells in rows):
             heading = cell.strip() or f"column {position + 1}"
-            seen[heading] += 1
-            headings[position] = heading if seen[heading] == 1 else f"{heading} ({seen[heading]})"
+            while heading in headings.values():
+                heading += f" (column {position + 1})"
+            headings[position] = heading
     return headings
 
 
-def is_filled(cells: list[str], position: int) -> bool:
+def _is_filled(cells: list[str], position: int) -> bool:
     return position < len(cells) and bool(cells[position].strip())

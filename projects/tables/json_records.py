@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -15,17 +16,44 @@ from projects.tables.table import EmptyTable, Layout, Table
 
 JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 VALUE_START = re.compile(r"[^\s\ufeff]")
+RECORD_ON_ONE_LINE = re.compile(r'\{[ \t]*"[^\n]*[^\[{\s][ \t]*\n\s*(\{|\Z)')
 SUSPECT_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
 
 
+class Decoder(json.JSONDecoder):
+    """Leaves a `Refusal` in place of a value that cannot be passed on, so that its row can be named afterwards."""
+
+    def __init__(self) -> None:
+        super().__init__(object_pairs_hook=self._object, parse_float=self._number, parse_constant=self._number)
+        self.found_flaw = False
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        record = dict(pairs)
+        if len(record) < len(pairs):
+            self.found_flaw = True
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            record[key] = Refusal("the key “{key}” is given twice.", key=excerpt(key))
+        return record
+
+    def _number(self, text: str) -> float | Refusal | None:
+        number = float(text)
+        if math.isinf(number):
+            self.found_flaw = True
+            return Refusal("{text} is not a number that JSON allows.", text=excerpt(text))
+        # Python and pandas write NaN for a missing value.
+        return None if math.isnan(number) else number
+
+
 def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
-    values = dict(islice(_values_by_line(name, text.replace("\r\n", "\n").replace("\r", "\n")), limits.MAX_ROWS + 1))
+    decoder = Decoder()
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    values = dict(islice(_values_by_line(name, text, decoder), limits.MAX_ROWS + 1))
     array = _array_in(next(iter(values.values())), wanted) if len(values) == 1 else None
     records = values if array is None else dict(enumerate(array, 1))
     limits.check_row_count(name, len(records))
     if not records:
         raise EmptyTable.named(name)
-    _check_records(name, records, thoroughly=bool(SUSPECT_ESCAPE.search(text)))
+    _check_records(name, records, thoroughly=decoder.found_flaw or bool(SUSPECT_ESCAPE.search(text)))
 
     headings = list(dict.fromkeys(chain.from_iterable(records.values())))
     limits.check_column_count(name, len(headings))
@@ -42,8 +70,7 @@ def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> 
     )
 
 
-def _values_by_line(name: str, text: str) -> Iterator[tuple[int, Any]]:
-    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=_finite_number, parse_constant=_finite_number)
+def _values_by_line(name: str, text: str, decoder: Decoder) -> Iterator[tuple[int, Any]]:
     line, start, end = 1, 0, 0
     while found := VALUE_START.search(text, end):
         if end and text.find("\n", end, found.start()) < 0:
@@ -55,8 +82,6 @@ def _values_by_line(name: str, text: str) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise _invalid(name, text, start, line, error) from error
-        except Refusal as cause:
-            raise Refusal("{file}, row {row}: {cause}", file=name, row=line, cause=cause) from cause
         except (ValueError, RecursionError) as error:
             raise Refusal(
                 "{file}, row {row}: a JSON value is too long or too deeply nested.", file=name, row=line
@@ -66,8 +91,7 @@ def _values_by_line(name: str, text: str) -> Iterator[tuple[int, Any]]:
 
 def _invalid(name: str, text: str, start: int, line: int, error: json.JSONDecodeError) -> Refusal:
     # The parser notices an unfinished line of JSON Lines only when it is on the next one.
-    on_one_line = bool(re.compile(r'\{[ \t]*"[^\n]*[^\[{\s][ \t]*\n\s*(\{|\Z)').match(text, start))
-    row = line if on_one_line else error.lineno
+    row = line if RECORD_ON_ONE_LINE.match(text, start) else error.lineno
     rest = text[error.pos : error.pos + 100].partition("\n")[0]
     if error.lineno > row or not rest.strip() or error.msg.startswith("Unterminated"):
         return Refusal("{file}, row {row}: the JSON stops before it is complete.", file=name, row=row)
@@ -78,22 +102,6 @@ def _invalid(name: str, text: str, start: int, line: int, error: json.JSONDecode
         text=excerpt(rest),
         cause=error.msg.removesuffix(" at"),
     )
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        key = next(key for (key, _), first in zip(pairs, [*record, None], strict=False) if key != first)
-        raise Refusal("an object has the key “{key}” twice.", key=excerpt(key))
-    return record
-
-
-def _finite_number(text: str) -> float | None:
-    number = float(text)
-    if math.isinf(number):
-        raise Refusal("{text} is not a number that JSON allows.", text=excerpt(text))
-    # Python and pandas write NaN for a missing value.
-    return None if math.isnan(number) else number
 
 
 def _array_in(document: object, wanted: Sequence[Column]) -> list[Any] | None:
@@ -116,16 +124,17 @@ def _check_records(name: str, records: dict[int, Any], *, thoroughly: bool) -> N
                 row=row,
             )
         if thoroughly:
-            for text in _strings_in(record):
-                check_cell(name, row, text)
+            _check_values(name, row, record)
 
 
-def _strings_in(record: dict[str, Any]) -> Iterator[str]:
+def _check_values(name: str, row: int, record: dict[str, Any]) -> None:
     pending: list[Any] = [record]
     while pending:
         value = pending.pop()
         if isinstance(value, str):
-            yield value
+            check_cell(name, row, value)
+        elif isinstance(value, Refusal):
+            raise Refusal("{file}, row {row}: {cause}", file=name, row=row, cause=value)
         elif isinstance(value, dict):
             pending += [*value, *value.values()]
         elif isinstance(value, list):

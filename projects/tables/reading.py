@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
@@ -11,6 +12,7 @@ from projects.tables.table import Table
 from projects.tables.workbook import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+OPENING_FENCE = re.compile(r"\A\s*```\w*(?=[\r\n])")
 
 
 def read_table(path: Path, wanted: Sequence[Column], *, name: str | None = None) -> Table:
@@ -23,9 +25,18 @@ def read_table(path: Path, wanted: Sequence[Column], *, name: str | None = None)
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         return read_workbook(name, data, wanted)
     text, encoding = decode(name, data)
+    text = _without_code_fence(text)
     if JSON_START.match(text) or PurePath(name).suffix.lower() in JSON_SUFFIXES:
         return read_json(name, text, encoding, wanted)
     return read_delimited(name, text, encoding, wanted)
+
+
+def _without_code_fence(text: str) -> str:
+    """Text pasted from a chat or a README comes between two lines of backticks. The rows keep their numbers."""
+    fence = OPENING_FENCE.match(text)
+    if fence and text.rstrip().endswith("```"):
+        return fence.group().partition("`")[0] + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _read_bytes(path: Path, name: str) -> bytes:

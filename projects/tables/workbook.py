@@ -40,13 +40,16 @@ def read_workbook(name: str, data: bytes, wanted: Sequence[Column]) -> Table:
         if data.startswith(ZIP_SIGNATURE):
             _check_unpacked_size(name, data)
         chosen = _choose_sheet(name, CalamineWorkbook.from_filelike(io.BytesIO(data)), wanted)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise Refusal(
-            "{file} cannot be opened as a workbook: it is damaged, has a password, or is another kind of file.",
+            "{file} cannot be opened as a workbook ({cause}). If it has a password or another format, "
+            "save it as plain xlsx or CSV.",
             file=name,
+            cause=str(error),
         ) from error
     sheet, header = chosen.sheet, chosen.header
     positions = locate_columns(name, header, wanted)
+    _check_extent(name, sheet)
     rows = data_rows(name, header, (row for row in _rows(sheet) if row[0] > header.row))
     _check_cells(name, header, rows, positions)
     _repeat_merged_cells(sheet, rows)
@@ -64,9 +67,19 @@ def _check_unpacked_size(name: str, data: bytes) -> None:
             )
 
 
+def _check_extent(name: str, sheet: CalamineSheet) -> None:
+    if sheet.height * sheet.width > limits.MAX_SHEET_CELLS:
+        raise Refusal(
+            "{file}: the sheet “{sheet}” spans more than {limit:,} cells. Delete what lies outside the table.",
+            file=name,
+            sheet=sheet.name,
+            limit=limits.MAX_SHEET_CELLS,
+        )
+
+
 def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: Sequence[Column]) -> Candidate:
     sheets = (
-        workbook.get_sheet_by_name(about.name)
+        workbook.get_sheet_by_name(about.name, load_merged_cells=True)
         for about in workbook.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     )
@@ -93,7 +106,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     """Rows are numbered from the top of the sheet, but their cells begin at its first used column."""
     if sheet.start is None:
         return
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         yield number, [ErrorText(value.value) if isinstance(value, CellError) else cell_text(value) for value in values]
 
 

@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -64,8 +65,11 @@ def _write_row(sheet: Any, position: int, row: Sequence[object]) -> None:
     for column, value in enumerate(row):
         if isinstance(value, bool):
             sheet.write_boolean(position, column, value)
-        elif isinstance(value, Real):
+        elif isinstance(value, Real | Decimal):
             if math.isfinite(value):
                 sheet.write_number(position, column, value)
+        elif isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
+            # XlsxWriter would copy this into the sheet as its own markup for rich text.
+            sheet.write_rich_string(position, column, value[0], value[1], value[2:])
         elif value is not None:
             sheet.write_string(position, column, str(value))
