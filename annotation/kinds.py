@@ -1,6 +1,8 @@
 """Task kinds as data. Everything that differs between kinds is here or in the kind's template."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 from projects.errors import gettext_noop
 
@@ -20,6 +22,11 @@ class Question:
     options: tuple[Option, ...]
     ordinal: bool = False
 
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Question":
+        """The inverse of `dataclasses.asdict`."""
+        return cls(**data | {"options": tuple(Option(**option) for option in data["options"])})
+
     @property
     def option_keys(self) -> list[str]:
         return [option.key for option in self.options]
@@ -31,6 +38,9 @@ class Question:
     @property
     def scores(self) -> dict[str, float]:
         return {option.key: option.score for option in self.options}
+
+    def label_of(self, key: str | None) -> str:
+        return next((option.label for option in self.options if option.key == key), "")
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,18 @@ class Kind:
     def template(self) -> str:
         return f"annotation/kinds/{self.key}.html"
 
+    def question(self, key: str) -> Question:
+        return next(question for question in self.questions if question.key == key)
+
+    def asking(self, questions: Iterable[Question]) -> "Kind":
+        return replace(self, questions=tuple(questions))
+
+
+FIELD_NAMES = {
+    "subject": gettext_noop("Subject"),
+    "predicate": gettext_noop("Predicate"),
+    "object": gettext_noop("Object"),
+}
 
 HOW_OFTEN = (
     Option("often", gettext_noop("Often"), 1),

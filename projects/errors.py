@@ -33,3 +33,7 @@ class Conflict(Refusal):
 
 class Forbidden(Refusal):
     """The person may see the object, but not do this to it."""
+
+
+class TooLarge(Refusal):
+    """The request is past a stated limit."""

@@ -1,0 +1,79 @@
+"""The annotator's side of the API."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation import judging, qualification
+from annotation.access import joined_task, own_assignment
+from annotation.api.serializers import (
+    AnswerSerializer,
+    CardSerializer,
+    ClaimedSerializer,
+    ClaimSerializer,
+    ReportSerializer,
+)
+from annotation.assignment import claim
+from annotation.cards import cards_of, fields_of
+from annotation.models import Task
+from projects.api.views import valid_data
+from projects.models import Membership
+
+
+def _claimed(member: Membership, task: Task, count: int) -> Response:
+    found = claim(member, task, count)
+    return Response({"assignments": cards_of(task, found.assignments), "qualification": found.standing})
+
+
+class Claim(APIView):
+    @extend_schema(request=ClaimSerializer, responses=ClaimedSerializer)
+    def post(self, request: Request, task_id: int) -> Response:
+        """Top your open leases up to `count`, and get them all. Empty when nothing is left for you."""
+        member, task = joined_task(request, task_id)
+        return _claimed(member, task, valid_data(ClaimSerializer, request)["count"])
+
+
+class AssignmentDetail(APIView):
+    @extend_schema(responses=CardSerializer)
+    def get(self, request: Request, assignment_id: int) -> Response:
+        """One of your own assignments, with your answers."""
+        assignment = own_assignment(request, assignment_id)
+        return Response(cards_of(assignment.task, [assignment])[0])
+
+    @extend_schema(request=AnswerSerializer, responses=ClaimedSerializer)
+    def put(self, request: Request, assignment_id: int) -> Response:
+        """Save, revise or skip, then claim. Repeating it is harmless; 409 if `revision` is stale and answers differ."""
+        assignment = own_assignment(request, assignment_id)
+        data = valid_data(AnswerSerializer, request)
+        count = data.pop("claim")
+        if data.pop("skip"):
+            judging.skip(assignment)
+        else:
+            judging.save_answers(assignment, **data)
+        return _claimed(assignment.member, assignment.task, count)
+
+
+class Qualification(APIView):
+    @extend_schema(responses=ReportSerializer)
+    def get(self, request: Request, task_id: int) -> Response:
+        """Your standing, and the grading report of your last finished test."""
+        member, task = joined_task(request, task_id)
+        report = qualification.report_for(member, task)
+        graded = [
+            {
+                "item": fields_of(task, each.item),
+                "correct": each.correct,
+                "explanation": each.item.explanation,
+                "answers": each.answers,
+                "expected": each.item.gold,
+            }
+            for each in report.graded
+        ]
+        return Response({"state": report.standing, "can_retake": report.can_retake, "report": graded})
+
+    @extend_schema(request=None, responses=ReportSerializer)
+    def post(self, request: Request, task_id: int) -> Response:
+        """Begin a new attempt, on items that you have not seen. 409 when none is left."""
+        qualification.retake(*joined_task(request, task_id))
+        return self.get(request, task_id)

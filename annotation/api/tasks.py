@@ -1,0 +1,105 @@
+"""The lead's side of the API."""
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import GenericAPIView, ListAPIView
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation import importing, tasks
+from annotation.access import joined_task, led_task
+from annotation.agreement import task_agreement
+from annotation.api.serializers import (
+    AgreementSerializer,
+    ItemSerializer,
+    NewTaskSerializer,
+    TaskSerializer,
+    UploadSerializer,
+)
+from annotation.cards import fields_of
+from annotation.models import Item, Task
+from annotation.views.downloads import judgments_csv
+from projects.access import lead_of, user_of
+from projects.api.serializers import JobSerializer
+from projects.api.views import accepted, valid_data
+
+
+class Tasks(ListAPIView[Task]):
+    """The tasks of your projects."""
+
+    serializer_class = TaskSerializer
+
+    def get_queryset(self) -> QuerySet[Task]:
+        return Task.objects.filter(project__members__in=user_of(self.request).memberships.active()).order_by("pk")
+
+    @extend_schema(request=NewTaskSerializer, responses={201: TaskSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a task. It is open at once, with no qualification test until it has gold items."""
+        settings = valid_data(NewTaskSerializer, request)
+        task = tasks.create_task(lead_of(request, settings.pop("project")), **settings)
+        return Response(TaskSerializer(task).data, status=201)
+
+
+class TaskDetail(APIView):
+    @extend_schema(responses=TaskSerializer)
+    def get(self, request: Request, task_id: int) -> Response:
+        """A task's questions and settings."""
+        _, task = joined_task(request, task_id)
+        return Response(TaskSerializer(task).data)
+
+    @extend_schema(request=TaskSerializer, responses=TaskSerializer)
+    def patch(self, request: Request, task_id: int) -> Response:
+        """Change settings. No judgment is lost by it."""
+        lead, task = led_task(request, task_id)
+        tasks.change_settings(lead, task, **valid_data(TaskSerializer, request, partial=True))
+        return Response(TaskSerializer(task).data)
+
+
+class Imports(APIView):
+    """Add the file's new items. Label columns become imported labels."""
+
+    parser_classes = [MultiPartParser]
+    job_kind = importing.ITEMS
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, task_id: int) -> Response:
+        lead, task = led_task(request, task_id)
+        upload = valid_data(UploadSerializer, request)["file"]
+        return accepted(importing.start_import(lead, task, self.job_kind, upload, preview=False))
+
+
+class GoldImports(Imports):
+    """Add gold items, with their answers and explanations. From then on newcomers take the qualification test."""
+
+    job_kind = importing.GOLD
+
+
+class Items(GenericAPIView[Item]):
+    @extend_schema(responses=ItemSerializer(many=True))
+    def get(self, request: Request, task_id: int) -> Response:
+        """The task's items in the order of their import, without the gold ones."""
+        _, task = led_task(request, task_id)
+        page = self.paginate_queryset(task.items.work().order_by("pk")) or []
+        return self.get_paginated_response([fields_of(task, item) for item in page])
+
+
+class Agreement(APIView):
+    @extend_schema(responses=AgreementSerializer)
+    def get(self, request: Request, task_id: int) -> Response:
+        """Agreement for each question. An undefined statistic is null, with its reason."""
+        _, task = led_task(request, task_id)
+        simulated = task.seats.filter(member__is_simulated=True).exists()
+        return Response({"questions": task_agreement(task), "simulated": simulated})
+
+
+class Judgments(APIView):
+    @extend_schema(
+        parameters=[OpenApiParameter("surplus", bool, description="Add late answers that count for nothing.")],
+        responses={(200, "text/csv"): str},
+    )
+    def get(self, request: Request, task_id: int) -> HttpResponseBase:
+        """`item,worker,question,label`: the judgments that count, in their latest revision."""
+        return judgments_csv(request, task_id)

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        from annotation import importing, leases  # noqa: F401  # importing registers its job kinds
+        from projects.members import member_removed
+
+        member_removed.connect(leases.free_leases_of)

@@ -1,0 +1,39 @@
+"""A task's data as DataFrames, for the mathematics."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from django.db.models import F, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+
+from annotation.models import Judgment, Label, Task
+
+
+def _frame(rows: QuerySet[Any], columns: dict[str, str], json_field: str, json_keys: Iterable[str]) -> pd.DataFrame:
+    selected = {name: F(field) for name, field in columns.items()}
+    from_json = {key: KeyTextTransform(key, json_field) for key in json_keys}
+    values = rows.values_list(*selected.values(), *from_json.values())
+    return pd.DataFrame(list(values), columns=[*selected, *from_json])
+
+
+def _question_keys(task: Task) -> list[str]:
+    return [question.key for question in task.questions]
+
+
+def item_frame(task: Task) -> pd.DataFrame:
+    """The items that are neither gold nor retired, by their database id."""
+    columns = {"item": "pk", task.spec.id_field: "external_id", "key": "key", "wanted": "wanted", "rank": "round_rank"}
+    items = task.items.work().filter(is_retired=False).order_by("pk")
+    return _frame(items, columns, "content", task.spec.fields).set_index("item")
+
+
+def judgment_frame(task: Task) -> pd.DataFrame:
+    """`item`, `worker` and a column for each question."""
+    columns = {"item": "assignment__item", "worker": "assignment__member"}
+    return _frame(Judgment.objects.counted(task), columns, "answers", _question_keys(task))
+
+
+def label_frame(task: Task, source: str) -> pd.DataFrame:
+    labels = Label.objects.filter(item__task=task, source=source)
+    return _frame(labels, {"item": "item"}, "answers", _question_keys(task)).set_index("item")

@@ -1,0 +1,66 @@
+"""The bank of gold items. An item that has been gold never returns to the work, as people have seen its answer."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from django.db import transaction
+
+from annotation.demand import derive_demand, lock_items_of
+from annotation.identity import item_key
+from annotation.items import Comparison, compare, insert_new_items
+from annotation.leases import end_leases
+from annotation.models import Item, Task
+from annotation.qualification import unseat_idle_members
+from projects.access import require_lead
+from projects.audit import log_action
+from projects.errors import Refusal
+from projects.models import Membership
+
+MAX_GOLD_ROWS = 10_000
+
+
+def check_gold(task: Task, comparison: Comparison, source: str) -> dict[str, int]:
+    """Returns the figures that are particular to gold."""
+    if comparison.rows > MAX_GOLD_ROWS:
+        raise Refusal("{file} has more than {limit:,} gold items.", file=source, limit=MAX_GOLD_ROWS)
+    if comparison.contradicted:
+        rows = ", ".join(map(str, comparison.contradicted[:10]))
+        raise Refusal("{file}, rows {rows}: the same item has different answers.", file=source, rows=rows)
+    return {
+        "converted": task.items.work().filter(pk__any=list(comparison.stored.values())).count(),
+        "unexplained": int((comparison.distinct["explanation"].str.strip() == "").sum()),
+    }
+
+
+def store_gold(task: Task, comparison: Comparison) -> None:
+    """Add the items to the bank, or correct their answers and explanations there."""
+    ids = insert_new_items(task, comparison)
+    explanations = dict(comparison.distinct[["key", "explanation"]].to_numpy().tolist())
+    # Leases first: whoever holds an item's row must not wait for an assignment.
+    end_leases(task.assignments.filter(item__pk__any=list(ids.values())))
+    items = task.items.filter(pk__any=list(ids.values()))
+    changed = list(items.filter(pk__any=items.locked_ids()))
+    for item in changed:
+        item.gold = comparison.answers[item.key]
+        item.explanation = explanations[item.key] or item.explanation
+        item.is_retired = False
+    Item.objects.bulk_update(changed, ["gold", "explanation", "is_retired"], batch_size=200)
+    derive_demand(task, items)
+    unseat_idle_members(task)
+
+
+@transaction.atomic
+def write_gold(lead: Membership, task: Task, cells: Mapping[str, str]) -> None:
+    """`cells` has the kind's fields, an option key or "" for each question, and `explanation`."""
+    require_lead(lead)
+    lock_items_of(task)
+    key = item_key(cells[field] for field in task.spec.fields)
+    store_gold(task, compare(task, pd.DataFrame([{**cells, "key": key, task.spec.id_field: key}]), task.name))
+    log_action(lead, "Wrote the gold item {item}", item=" ".join(cells[field] for field in task.spec.fields))
+
+
+@transaction.atomic
+def retire_gold(lead: Membership, item: Item) -> None:
+    require_lead(lead)
+    item.task.items.bank().filter(pk=item.pk).update(is_retired=True)
+    log_action(lead, "Took {item} out of the gold bank", item=item.external_id)

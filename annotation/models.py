@@ -1,0 +1,276 @@
+from functools import cached_property
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import MD5
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotation.kinds import KINDS, Kind, Question
+from annotation.phrasing import Phrasing
+from projects.models import Membership, Project
+
+
+def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Task(models.Model):
+    project = models.ForeignKey(Project, on_delete=models.PROTECT, related_name="tasks")
+    name = models.CharField(_("name"), max_length=200)
+    kind = models.CharField(_("kind"), max_length=32)
+    question_data = models.JSONField()
+    instructions_version = models.PositiveIntegerField(default=1)
+    is_open = models.BooleanField(
+        _("Open for annotation"), default=True, help_text=_("A closed task hands out no more items.")
+    )
+    overlap = models.PositiveSmallIntegerField(
+        _("judgments per item"),
+        default=3,
+        validators=between(1, 100),
+        help_text=_("Agreement needs at least two. An odd number avoids ties."),
+    )
+    lease_minutes = models.PositiveIntegerField(
+        _("minutes that an item is held"),
+        default=15,
+        validators=between(1, 10_080),
+        help_text=_("After that, an item that someone left unanswered goes to others."),
+    )
+    judge_imported = models.BooleanField(
+        _("Also ask about items that came with a label"),
+        default=False,
+        help_text=_("Once an item has all its judgments, they replace the imported label."),
+    )
+    test_size = models.PositiveSmallIntegerField(_("items in a test"), default=10, validators=between(2, 100))
+    pass_mark = models.PositiveSmallIntegerField(_("right answers to pass"), default=8, validators=between(1, 100))
+    max_attempts = models.PositiveSmallIntegerField(_("attempts allowed"), default=2, validators=between(1, 10))
+    graded_questions = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("task", args=[self.pk])
+
+    @cached_property
+    def spec(self) -> Kind:
+        """The task's kind, with this task's own questions."""
+        return KINDS[self.kind].asking([Question.from_data(data) for data in self.question_data])
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.spec.questions
+
+    @property
+    def instructions(self) -> str:
+        return self.instruction_versions.get(version=self.instructions_version).text
+
+
+class Instructions(models.Model):
+    """What annotators were told, and how the questions were worded, at one time."""
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="instruction_versions")
+    version = models.PositiveIntegerField()
+    text = models.TextField()
+    question_data = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "version"], name="one_text_per_version")]
+
+    def __str__(self) -> str:
+        return f"{self.task} v{self.version}"
+
+
+class Predicate(models.Model):
+    class Side(models.TextChoices):
+        SUBJECT = "subject", _("the subject")
+        OBJECT = "object", _("the object")
+
+    project = models.ForeignKey(Project, on_delete=models.PROTECT, related_name="predicates")
+    name = models.TextField()
+    folded_name = models.TextField()
+    template = models.CharField(_("sentence"), max_length=300)
+    concept_side = models.CharField(_("one thinks of"), max_length=8, choices=Side, default=Side.SUBJECT)
+    example = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(F("project"), MD5("folded_name"), name="predicates_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def phrasing(self) -> Phrasing:
+        return Phrasing(self.template, self.concept_side)
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def work(self) -> "ItemQuerySet":
+        return self.filter(gold__isnull=True)
+
+    def bank(self) -> "ItemQuerySet":
+        return self.filter(gold__isnull=False, is_retired=False)
+
+    def locked_ids(self) -> list[int]:
+        """Everyone who waits for several items takes them in the order of the queue, so that none deadlock."""
+        ordered = self.order_by("-priority", "pk").select_for_update(no_key=True, of=["self"])
+        return list(ordered.values_list("pk", flat=True))
+
+
+class Item(models.Model):
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="items", db_index=False)
+    external_id = models.TextField()
+    key = models.CharField(max_length=32)
+    content = models.JSONField()
+    gold = models.JSONField(null=True)
+    explanation = models.TextField(blank=True, db_default="")
+    is_retired = models.BooleanField(db_default=False)
+    round_rank = models.BigIntegerField(db_default=0)
+    # `demand.derive_demand` sets these two from the task's settings and the fields above.
+    priority = models.BigIntegerField(db_default=0)
+    wanted = models.PositiveSmallIntegerField()
+    # Open leases plus judgments that count.
+    taken = models.PositiveSmallIntegerField(db_default=0)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "key"], name="items_differ"),
+            models.UniqueConstraint(fields=["task", "external_id"], name="item_ids_differ"),
+        ]
+        indexes = [
+            models.Index(fields=["task", "-priority", "id"], condition=Q(taken__lt=F("wanted")), name="item_queue"),
+            models.Index(fields=["task"], condition=Q(gold__isnull=False), name="gold_items"),
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.task_id, self.pk])
+
+
+class Label(models.Model):
+    """A label that does not come from votes. Aggregated labels are computed when they are needed."""
+
+    class Source(models.TextChoices):
+        IMPORTED = "imported", _("Imported")
+        ADJUDICATED = "adjudicated", _("Decided by a lead")
+
+    item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="labels", db_index=False)
+    source = models.CharField(max_length=16, choices=Source)
+    answers = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "source"], name="one_label_per_source")]
+
+    def __str__(self) -> str:
+        return f"{self.source} label of {self.item}"
+
+
+class Standing(models.TextChoices):
+    TESTING = "testing", _("Taking the test")
+    PASSED = "passed", _("Passed")
+    FAILED = "failed", _("Did not pass")
+
+
+class Seat(models.Model):
+    """A member's standing in one task, from their first claim on."""
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="seats", db_index=False)
+    member = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="seats")
+    standing = models.CharField(max_length=8, choices=Standing)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_seat_per_member")]
+
+    def __str__(self) -> str:
+        return f"{self.member} in {self.task}"
+
+
+class Attempt(models.Model):
+    """One sitting of the qualification test, with the rules as they were when it began."""
+
+    seat = models.ForeignKey(Seat, on_delete=models.PROTECT, related_name="attempts")
+    size = models.PositiveSmallIntegerField()
+    pass_mark = models.PositiveSmallIntegerField()
+    graded_questions = models.JSONField()
+    score = models.PositiveSmallIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"attempt of {self.seat}"
+
+
+class Assignment(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        ANSWERED = "answered"
+        SKIPPED = "skipped"
+        EXPIRED = "expired"
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="assignments", db_index=False)
+    item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="assignments", db_index=False)
+    member = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="assignments", db_index=False)
+    attempt = models.ForeignKey(
+        Attempt, null=True, on_delete=models.PROTECT, related_name="assignments", db_index=False
+    )
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    # None in a test, whose items wait for the candidate.
+    leased_until = models.DateTimeField(null=True)
+    # The number of the current judgment; 0 before the first.
+    revision = models.PositiveIntegerField(db_default=0)
+    # False for a test answer, and for one that came after its lease when the item was already full.
+    counts = models.BooleanField(db_default=False)
+    is_correct = models.BooleanField(null=True)
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_assignment_per_person")]
+        indexes = [
+            models.Index(fields=["task", "member"], condition=Q(state="open"), name="open_assignments"),
+            models.Index(fields=["task", "member", "answered_at"], condition=Q(state="answered"), name="answers"),
+            models.Index(fields=["attempt"], condition=Q(attempt__isnull=False), name="test_assignments"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.item} for {self.member}"
+
+
+class JudgmentQuerySet(models.QuerySet["Judgment"]):
+    def current(self) -> "JudgmentQuerySet":
+        return self.filter(assignment__state=Assignment.State.ANSWERED, revision=F("assignment__revision"))
+
+    def of_work(self, task: Task) -> "JudgmentQuerySet":
+        return self.current().filter(assignment__task=task, assignment__item__gold__isnull=True)
+
+    def counted(self, task: Task) -> "JudgmentQuerySet":
+        """The judgments behind every statistic, export and label."""
+        return self.of_work(task).filter(assignment__counts=True)
+
+
+class Judgment(models.Model):
+    """Append-only: revising an answer adds a row."""
+
+    assignment = models.ForeignKey(Assignment, on_delete=models.PROTECT, related_name="judgments", db_index=False)
+    revision = models.PositiveIntegerField()
+    answers = models.JSONField()
+    instructions_version = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = JudgmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "revision"], name="one_judgment_per_revision")]
+
+    def __str__(self) -> str:
+        return f"{self.assignment}, revision {self.revision}"

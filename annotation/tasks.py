@@ -1,0 +1,79 @@
+"""Creating a task and changing its settings."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext
+
+from annotation.demand import derive_demand, lock_items_of
+from annotation.kinds import KINDS, Question
+from annotation.models import Instructions, Task
+from projects.access import require_lead
+from projects.audit import log_action
+from projects.errors import Refusal
+from projects.models import Membership
+
+
+@transaction.atomic
+def create_task(lead: Membership, kind: str, name: str = "", **settings: Any) -> Task:
+    require_lead(lead)
+    spec = KINDS[kind]
+    task = Task(
+        project=lead.project,
+        kind=kind,
+        name=name or gettext(spec.name),
+        question_data=[asdict(question) for question in spec.questions],
+        **{"graded_questions": [spec.target]} | settings,
+    )
+    _check_test_rules(task)
+    task.save()
+    Instructions.objects.create(task=task, version=1, text=spec.instructions, question_data=task.question_data)
+    log_action(lead, "Created the task {task}", task=task.name)
+    return task
+
+
+@transaction.atomic
+def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
+    require_lead(lead)
+    if settings.keys() & {"overlap", "judge_imported"}:
+        lock_items_of(task)
+    task.refresh_from_db()
+    changed = {name: value for name, value in settings.items() if getattr(task, name) != value}
+    for name, value in changed.items():
+        setattr(task, name, value)
+        log_action(lead, "Set {setting} of {task} to {value}", setting=name, task=task.name, value=str(value))
+    _check_test_rules(task)
+    task.save(update_fields=changed)
+    if changed.keys() & {"overlap", "judge_imported"}:
+        derive_demand(task, task.items.all())
+
+
+@transaction.atomic
+def reword(lead: Membership, task: Task, instructions: str, questions: Sequence[Question]) -> None:
+    """Start a new version of the instructions. Keys stay, so no answer changes its meaning in the data."""
+    require_lead(lead)
+    task = Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+    if instructions == task.instructions and tuple(questions) == task.questions:
+        return
+    task.instructions_version += 1
+    task.question_data = [asdict(question) for question in questions]
+    task.save(update_fields=["instructions_version", "question_data"])
+    task.instruction_versions.create(
+        version=task.instructions_version, text=instructions, question_data=task.question_data
+    )
+    log_action(
+        lead, "Wrote version {version} of the instructions of {task}", version=task.instructions_version, task=task.name
+    )
+
+
+def _check_test_rules(task: Task) -> None:
+    if task.pass_mark > task.test_size:
+        raise Refusal("The pass mark cannot be higher than the number of items in a test.")
+    keys = [question.key for question in task.questions]
+    if not task.graded_questions or set(task.graded_questions) - set(keys):
+        raise Refusal("Grade at least one of these questions, and no other: {keys}.", keys=", ".join(keys))
+    for key in task.graded_questions if task.pk else []:
+        if lacking := task.items.bank().exclude(gold__has_key=key).count():
+            raise Refusal("{count} gold items have no answer for {question}.", count=lacking, question=key)

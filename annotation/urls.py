@@ -1,0 +1,31 @@
+from django.contrib.auth.decorators import login_required
+from django.urls import path
+
+from annotation.api import desk as desk_api
+from annotation.api import tasks as api
+from annotation.views import agreement, desk, downloads, items, qualification, settings
+
+urlpatterns = [
+    path("tasks/<int:task_id>/desk/", desk.desk, name="desk"),
+    path("tasks/<int:task_id>/report/", desk.report, name="report"),
+    path("tasks/<int:task_id>/items/", items.item_list, name="items"),
+    path("tasks/<int:task_id>/items/<int:item_id>/", items.item_page, name="item"),
+    path("tasks/<int:task_id>/qualification/", qualification.qualification_page, name="qualification"),
+    path("tasks/<int:task_id>/qualification/<int:seat_id>/admit/", qualification.admit, name="admit"),
+    path("tasks/<int:task_id>/agreement/", agreement.agreement_page, name="agreement"),
+    path("tasks/<int:task_id>/judgments.csv", login_required(downloads.judgments_csv), name="judgments-csv"),
+    path("tasks/<int:task_id>/judgments.xlsx", downloads.judgments_workbook, name="judgments-xlsx"),
+    path("tasks/<int:task_id>/settings/", settings.task_settings, name="task-settings"),
+    path("projects/<int:project_id>/predicates/", settings.predicate_list, name="predicates"),
+    path("jobs/<int:job_id>/confirm/", items.confirm_import, name="confirm-import"),
+    path("api/v1/assignments/<int:assignment_id>/", desk_api.AssignmentDetail.as_view()),
+    path("api/v1/tasks/", api.Tasks.as_view()),
+    path("api/v1/tasks/<int:task_id>/", api.TaskDetail.as_view()),
+    path("api/v1/tasks/<int:task_id>/claim/", desk_api.Claim.as_view()),
+    path("api/v1/tasks/<int:task_id>/qualification/", desk_api.Qualification.as_view()),
+    path("api/v1/tasks/<int:task_id>/imports/", api.Imports.as_view()),
+    path("api/v1/tasks/<int:task_id>/gold/", api.GoldImports.as_view()),
+    path("api/v1/tasks/<int:task_id>/items/", api.Items.as_view()),
+    path("api/v1/tasks/<int:task_id>/agreement/", api.Agreement.as_view()),
+    path("api/v1/tasks/<int:task_id>/judgments.csv", api.Judgments.as_view()),
+]

@@ -1,0 +1,70 @@
+"""The annotator's pages."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from annotation import qualification
+from annotation.access import joined_task
+from annotation.cards import cards_of, readings_of
+from annotation.models import Assignment, Attempt, Standing
+
+HISTORY = 30
+# Preloaded, so that a slow connection fetches them together and not one import after another.
+MODULES = [f"js/desk/{name}.js" for name in ("api", "courier", "keys", "outbox", "sheet", "trail")]
+
+
+@login_required
+@never_cache
+def desk(request: HttpRequest, task_id: int) -> HttpResponse:
+    member, task = joined_task(request, task_id)
+    standing = qualification.standing_of(member, task)
+    if standing == Standing.FAILED:
+        return redirect("report", task_id)
+    testing = standing == Standing.TESTING
+    attempt = Attempt.objects.filter(seat__task=task, seat__member=member, score=None).first()
+    rules = attempt or (qualification.planned_test(task) if testing else None)
+    answered = task.assignments.filter(member=member, state=Assignment.State.ANSWERED, attempt=attempt)
+    recent = list(answered.select_related("item").order_by("-answered_at")[:HISTORY])
+    get_token(request)
+    setup = {
+        "task": task.pk,
+        # The date keeps apart two sites that were served at one address.
+        "storage": f"bsee:{task.created_at.timestamp()}:{task.pk}:{member.pk}:",
+        "instructionsVersion": task.instructions_version,
+        "standing": standing,
+        "reportUrl": reverse("report", args=[task.pk]),
+        "answered": answered.count(),
+        "history": cards_of(task, recent[::-1]),
+    }
+    context = {"task": task, "project": task.project, "member": member, "setup": setup, "testing": testing}
+    return render(request, "annotation/desk.html", context | {"rules": rules, "modules": MODULES})
+
+
+@login_required
+@never_cache
+def report(request: HttpRequest, task_id: int) -> HttpResponse:
+    member, task = joined_task(request, task_id)
+    if request.method == "POST":
+        qualification.retake(member, task)
+        return redirect("desk", task_id)
+    found = qualification.report_for(member, task)
+    if found.attempt is None or not found.graded:
+        return redirect("desk", task_id)
+    rows = [
+        {
+            "graded": graded,
+            "reading": reading,
+            "answers": [
+                (question, question.label_of(graded.answers.get(question.key)), question.label_of(expected))
+                for question in task.questions
+                if (expected := (graded.item.gold or {}).get(question.key))
+            ],
+        }
+        for graded, reading in zip(found.graded, readings_of(task, [each.item for each in found.graded]), strict=True)
+    ]
+    context = {"task": task, "project": task.project, "member": member, "report": found, "rows": rows}
+    return render(request, "annotation/report.html", context)

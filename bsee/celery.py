@@ -1,0 +1,42 @@
+"""Celery only carries the news that a job exists. The Job row is the truth."""
+
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+
+from celery import Celery, signals
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bsee.settings")
+
+app = Celery("bsee")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@app.task(name="bsee.run_job")
+def run_job(job_id: int) -> None:
+    from projects.jobs import running
+    from projects.models import Job
+
+    queue = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("queue", flat=True).first()
+    if queue == "gpu":
+        # A process of its own gives every model job a fresh CUDA context, and gives the memory back afterwards.
+        subprocess.run([sys.executable, "-m", "bsee.job_process", str(job_id)], check=True)
+    elif queue:
+        running.run_job(job_id)
+
+
+@app.task(name="bsee.sweep")
+def sweep() -> None:
+    from projects.jobs import sweeping
+
+    sweeping.sweep()
+
+
+@signals.worker_ready.connect
+def announce_worker(**_: Any) -> None:
+    from projects.jobs import presence
+
+    queues = list(app.amqp.queues.consume_from)
+    threading.Thread(target=presence.announce_forever, args=[queues], daemon=True).start()

@@ -1,0 +1,58 @@
+"""The main loop as a checklist, so that a task's page always says what to do next."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotation.models import Task
+from annotation.tallies import TaskTally
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    hint: str
+    url: str
+    done: bool
+    optional: bool = False
+
+
+def steps_for(task: Task, tally: TaskTally) -> list[Step]:
+    def page(name: str) -> str:
+        return reverse(name, args=[task.pk])
+
+    return [
+        Step(_("Import items"), _("From a spreadsheet, CSV or JSON file."), page("items"), tally.items > 0),
+        Step(
+            _("Add a qualification test"),
+            _("Gold items with explanations teach newcomers, and keep out guessers."),
+            page("qualification"),
+            tally.gold > 0,
+            optional=True,
+        ),
+        Step(
+            _("Invite annotators"),
+            _("Each gets a link of their own."),
+            reverse("people", args=[task.project_id]),
+            task.project.members.annotators().exists(),
+        ),
+        Step(
+            _("Watch the agreement"),
+            _("If it is low, improve the instructions before you pay for more."),
+            page("agreement"),
+            tally.judgments > 0 and (not tally.remaining or task.releases.citable().exists()),
+        ),
+        Step(
+            _("Make a release"),
+            _("Train, dev and test, with a version and checksums."),
+            page("releases"),
+            task.releases.citable().exists(),
+        ),
+        Step(
+            _("Let a model choose the next batch"),
+            _("It moves the items that teach it most to the front."),
+            page("rounds"),
+            task.rounds.exclude(run=None).exists(),
+        ),
+    ]

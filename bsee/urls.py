@@ -1,0 +1,21 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from bsee import views
+
+urlpatterns = [
+    path("", include("annotation.urls")),
+    path("", include("projects.urls")),
+    path("", include("datasets.urls")),
+    path("", include("modeling.urls")),
+    path("", views.home, name="home"),
+    path("projects/<int:project_id>/", views.project_page, name="project"),
+    path("tasks/<int:task_id>/", views.task_overview, name="task"),
+    path("healthz", views.healthz),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(template_name="site/api.html"), name="api-docs"),
+    path("admin/", admin.site.urls),
+]
+
+handler404 = "projects.views.errors.not_found"

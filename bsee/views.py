@@ -1,0 +1,84 @@
+"""The pages that look across all the apps."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.db import Error, connection, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from annotation.access import joined_task
+from annotation.forms import NewTaskForm
+from annotation.tallies import tally, work_by_seat
+from annotation.tasks import create_task
+from annotation.views.shortcuts import task_page
+from bsee.demo.building import start_demo
+from bsee.next_steps import steps_for
+from projects.access import member_of, user_of
+from projects.members import create_project
+from projects.views.shortcuts import posted
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(label=_("Project name"), max_length=200)
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return HttpResponse("The database is not answering.", status=503, content_type="text/plain")
+    return HttpResponse("ok", content_type="text/plain")
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    if posted(request, "demo"):
+        return redirect(start_demo(user))
+    form = ProjectForm(posted(request, "create"))
+    if form.is_valid():
+        with transaction.atomic():
+            return redirect(create_task(create_project(user, form.cleaned_data["name"]), "salience"))
+    memberships = list(user.memberships.active().select_related("project").order_by("-project"))
+    if memberships and not user.can_create_projects:
+        return redirect(memberships[0].project)
+    return render(request, "site/home.html", {"form": form, "memberships": memberships})
+
+
+@login_required
+def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    member = member_of(request, project_id)
+    project = member.project
+    tasks = list(project.tasks.order_by("pk"))
+    if not member.is_lead:
+        if len(tasks) == 1:
+            return redirect("desk", tasks[0].pk)
+        return render(request, "site/annotator_home.html", {"project": project, "tasks": tasks, "member": member})
+    form = NewTaskForm(posted(request))
+    if form.is_valid():
+        return redirect(create_task(member, **form.cleaned_data))
+    context = {"project": project, "form": form, "tasks": [(task, tally(task)) for task in tasks]}
+    return render(request, "site/project.html", context | {"jobs": project.jobs.needing_attention()})
+
+
+@login_required
+def task_overview(request: HttpRequest, task_id: int) -> HttpResponse:
+    member, task = joined_task(request, task_id)
+    if not member.is_lead:
+        return redirect("desk", task_id)
+    figures = tally(task)
+    steps = steps_for(task, figures)
+    return task_page(
+        request,
+        "site/task.html",
+        task,
+        tally=figures,
+        steps=steps,
+        next_step=next((step for step in steps if not step.done and not step.optional), None),
+        people=work_by_seat(task),
+        jobs=task.project.jobs.needing_attention().filter(params__task=task.pk),
+    )

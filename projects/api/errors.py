@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext
+from rest_framework.exceptions import NotFound
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from projects.errors import Refusal
+from projects.middleware import status_of
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        return Response({"detail": error.render(gettext)}, status=status_of(error))
+    # Django's own message names the model that was missed, which tells an outsider that the object exists.
+    return exception_handler(NotFound() if isinstance(error, Http404) else error, context)

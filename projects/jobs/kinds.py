@@ -1,0 +1,20 @@
+from dataclasses import dataclass
+
+JOB_KINDS: dict[str, "JobKind"] = {}
+
+
+@dataclass(frozen=True)
+class JobKind:
+    key: str
+    title: str
+    handler: str
+    """The dotted path of a function that takes a `RunningJob`. A path, so that only the worker imports it."""
+    result_template: str
+    page: str = "task"
+    """The name of the task's page on which such a job is started."""
+    queue: str = "default"
+
+
+def register(kind: JobKind) -> JobKind:
+    JOB_KINDS[kind.key] = kind
+    return kind

@@ -1,0 +1,131 @@
+"""Projects, and the people in them."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from projects import credentials
+from projects.access import require_lead
+from projects.accounts import checked_name
+from projects.audit import log_action
+from projects.database import lock_until_commit
+from projects.errors import Forbidden, Refusal
+from projects.models import AuditEntry, Membership, Project, User
+from projects.text import fold
+
+member_removed = Signal()
+"""Sent with `member`, inside the transaction, so that the apps above can free what the person held."""
+
+
+@transaction.atomic
+def create_project(user: User, name: str, *, is_demo: bool = False) -> Membership:
+    if not user.can_create_projects:
+        raise Forbidden("An invited account cannot create projects.")
+    project = Project.objects.create(name=name, is_demo=is_demo)
+    lead = join(project, user, user.username, Membership.Role.LEAD)
+    log_action(lead, "Created the project")
+    return lead
+
+
+def join(project: Project, user: User | None, name: str, role: str, *, is_simulated: bool = False) -> Membership:
+    try:
+        with transaction.atomic():
+            return Membership.objects.create(
+                project=project, user=user, name=name, folded_name=fold(name), role=role, is_simulated=is_simulated
+            )
+    except IntegrityError:
+        raise Refusal("This project has or had a member called “{name}”.", name=name) from None
+
+
+@transaction.atomic
+def invite(lead: Membership, name: str, role: str) -> tuple[Membership, str]:
+    """A member with a new account that belongs to this project only, and the path of their sign-in link."""
+    require_lead(lead)
+    member = join(lead.project, None, checked_name(name), role)
+    username = User.normalize_username(f"{member.name}@{lead.project_id}")[-150:]
+    member.user, created = User.objects.get_or_create(
+        username=username, defaults={"home_project": lead.project, "password": make_password(None)}
+    )
+    if not created:
+        raise Refusal("The sign-in name “{name}” is taken. Choose another name.", name=username)
+    member.save(update_fields=["user"])
+    log_action(lead, "Invited {name} as {role}", name=member.name, role=role)
+    return member, credentials.issue_link(member.user)
+
+
+@transaction.atomic
+def add_existing_lead(lead: Membership, username: str) -> Membership:
+    require_lead(lead)
+    user = User.objects.filter(username=User.normalize_username(username), home_project=None, is_active=True).first()
+    if user is None:
+        raise Refusal("No lead's account is called “{name}”.", name=username)
+    log_action(lead, "Added {name} as a lead", name=user.username)
+    return join(lead.project, user, user.username, Membership.Role.LEAD)
+
+
+def invited_account(lead: Membership, member: Membership) -> User:
+    """A lead controls only the accounts that reach nothing but her own project."""
+    require_lead(lead)
+    if member.user is None or member.user.home_project_id != lead.project_id or member.removed_at:
+        raise Refusal("{name} has no invited account in this project.", name=member.name)
+    return member.user
+
+
+@transaction.atomic
+def renew_link(lead: Membership, member: Membership) -> str:
+    user = invited_account(lead, member)
+    log_action(lead, "Made a new sign-in link for {name}", name=member.name)
+    return credentials.issue_link(user)
+
+
+@transaction.atomic
+def revoke_access(lead: Membership, member: Membership) -> None:
+    """End an invited person's tokens, links, password and browser sessions."""
+    _forget_credentials(invited_account(lead, member))
+    log_action(lead, "Revoked the tokens, links and sessions of {name}", name=member.name)
+
+
+@transaction.atomic
+def remove_member(lead: Membership, member: Membership) -> None:
+    require_lead(lead)
+    lock_until_commit(f"members {lead.project_id}")
+    if not lead.project.members.leads().exclude(pk=member.pk).exists():
+        raise Refusal("A project needs a lead. Add another before removing this one.")
+    if _leave(member):
+        log_action(lead, "Removed {name}", name=member.name)
+
+
+@transaction.atomic
+def restore_member(lead: Membership, member: Membership) -> None:
+    require_lead(lead)
+    if member.user is None and not member.is_simulated:
+        raise Refusal("The account of {name} has been deleted.", name=member.name)
+    Membership.objects.filter(pk=member.pk).update(removed_at=None)
+    log_action(lead, "Brought back {name}", name=member.name)
+
+
+@transaction.atomic
+def remove_everywhere(administrator: User, user: User) -> None:
+    for member in user.memberships.active():
+        _leave(member)
+        AuditEntry.objects.create(
+            project=member.project, actor=administrator.username, message="Removed {name}", values={"name": member.name}
+        )
+
+
+def _leave(member: Membership) -> bool:
+    if not Membership.objects.active().filter(pk=member.pk).update(removed_at=timezone.now()):
+        return False
+    if member.user and member.user.home_project_id:
+        _forget_credentials(member.user)
+    member_removed.send(Membership, member=member)
+    return True
+
+
+def _forget_credentials(user: User) -> None:
+    user.tokens.all().delete()
+    user.links.all().delete()
+    # Sessions are signed with the password's hash, so a new one ends them.
+    user.set_unusable_password()
+    user.save(update_fields=["password"])

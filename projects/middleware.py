@@ -1,0 +1,41 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+
+from projects.errors import Conflict, Forbidden, Refusal, TooLarge
+from projects.tables.limits import MAX_BYTES, MEGABYTE
+
+STATUS = {Forbidden: 403, Conflict: 409, TooLarge: 413}
+
+
+def status_of(refusal: Refusal) -> int:
+    return STATUS.get(type(refusal), 400)
+
+
+class RefusalMiddleware:
+    """Refuses an oversized request before it is read, and answers a refusal that no view caught."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        limit = MAX_BYTES if request.content_type == "multipart/form-data" else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        form_overhead = 2**16
+        if length.isdecimal() and int(length) > limit + form_overhead:
+            refusal = TooLarge("That is more than the limit of {limit:.3g} MB.", limit=limit / MEGABYTE)
+            return self.answer(request, refusal)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return self.answer(request, exception) if isinstance(exception, Refusal) else None
+
+    @staticmethod
+    def answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+        detail = refusal.render(gettext)
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": detail}, status=status_of(refusal))
+        return render(request, "refused.html", {"detail": detail}, status=status_of(refusal))

@@ -1,0 +1,116 @@
+"""Each race has a control with its lock off, which shows that the test can fail."""
+
+import random
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
+
+from annotation import assignment, judging
+from annotation.models import Assignment, Item, Judgment
+from tests.fixtures import SALIENT, Person, triples
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def at_once(action, arguments):
+    barrier = threading.Barrier(len(arguments))
+
+    def run(argument):
+        try:
+            connection.ensure_connection()
+            barrier.wait()
+            return action(argument)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(arguments)) as pool:
+        return list(pool.map(run, arguments))
+
+
+def slowly(statement):
+    """Holds each claim open for long enough that the others run into it."""
+
+    def wrapper(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if statement in sql:
+            threading.Event().wait(0.15)
+        return result
+
+    return connection.execute_wrapper(wrapper)
+
+
+def winners_of_one_item(site):
+    task = site.task(triples(1), overlap=3)
+
+    def claim(person):
+        with slowly("WITH picked"):
+            return len(person.claim(task))
+
+    return sum(at_once(claim, site.crowd(8)))
+
+
+def test_of_eight_who_ask_at_once_exactly_three_get_the_item(site):
+    assert winners_of_one_item(site) == 3
+
+
+def test_control_without_the_row_lock_too_many_get_it(site, monkeypatch):
+    monkeypatch.setattr(assignment, "PASS_LOCKED_ROWS", "")
+    assert winners_of_one_item(site) > 3
+
+
+def test_control_without_waiting_too_few_get_it(site, monkeypatch):
+    monkeypatch.setattr(assignment, "WAIT_FOR_LOCKED_ROWS", assignment.PASS_LOCKED_ROWS)
+    assert winners_of_one_item(site) < 3
+
+
+def send_one_answer_twice(site):
+    task = site.task(triples(3))
+    (held,) = site.bo.claim(task)
+
+    def send(person):
+        with slowly("annotation_judgment"):
+            return person.answer(held, claim=1)
+
+    return at_once(send, [Person(site.bo.token), Person(site.bo.token)])
+
+
+def test_the_same_request_twice_at_once_is_one_judgment_and_one_next_item(site):
+    first, second = send_one_answer_twice(site)
+    assert first == second
+    assert first["assignments"][0]["item"]["triple_id"] == "t1"
+    assert Judgment.objects.count() == 1
+    assert Assignment.objects.filter(state="open").count() == 1
+
+
+def test_control_without_taking_turns_the_second_request_fails(site, monkeypatch):
+    monkeypatch.setattr(judging, "_lock", lambda assignment: None)
+    with pytest.raises(IntegrityError):
+        send_one_answer_twice(site)
+
+
+def test_a_crowd_that_answers_skips_and_runs_late_fills_every_item_exactly(site):
+    task = site.task(triples(25), overlap=3)
+
+    def work(numbered):
+        chance, person = random.Random(numbered[0]), numbered[1]
+        while held := person.claim(task, chance.randint(1, 4)):
+            luck = chance.random()
+            if luck < 0.15:
+                with transaction.atomic():
+                    Assignment.objects.filter(pk=held[0]["id"]).update(leased_until=timezone.now() - timedelta(1))
+            if luck > 0.9:
+                person.skip(held[0])
+            else:
+                person.answer(held[0], SALIENT, claim=2)
+
+    at_once(work, list(enumerate(site.crowd(8))))
+    for straggler in (site.bo, site.cy, site.ada):
+        straggler.work(task)
+    judged = Counter(row["item"] for row in site.ada.judgments(task) if row["question"] == "salience")
+    assert judged == {f"t{n}": 3 for n in range(25)}
+    assert set(Item.objects.values_list("taken", flat=True)) == {3}
