@@ -11,10 +11,13 @@ from projects.errors import Refusal
 from projects.tables.cells import parse_number
 from projects.tables.headings import Column
 from projects.tables.reading import read_table
+from projects.tables.table import Table
 from projects.text import fold
 
 DEFAULT_QUESTION = "label"
 PLACEHOLDERS = {"na", "n/a", "#n/a", "nan", "null", "-", "?", "inf", "infinity", "#div/0!", "#value!", "#ref!"}
+RARE_SHARE = 0.1
+TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
 COLUMNS = (
     Column("item", ("item id", "triple id", "task", "task id", "unit", "条目", "题目", "样本")),
     Column("worker", ("worker id", "annotator", "annotator id", "rater", "coder", "标注员", "标注者", "标注人")),
@@ -36,10 +39,15 @@ class AnswerFile:
     respelled: dict[str, str]
     """Labels that differ from an earlier one only in case, spacing or the way a number is written, and that one."""
 
-    def placeholders(self) -> dict[str, int]:
-        """Labels such as `NA`, which are categories like any other but may be meant as gaps, and their first rows."""
-        firsts = self.frame["label"].drop_duplicates()
-        return {label: row for row, label in zip(firsts.index, firsts, strict=True) if fold(label) in PLACEHOLDERS}
+    def doubtful_labels(self) -> dict[str, int]:
+        """Categories that may be gaps or slips (`NA`, or a rare word among numbers), each with its first row."""
+        doubtful = {}
+        for _, labels in self.frame.groupby("question", sort=False)["label"]:
+            firsts = labels.drop_duplicates()
+            words = {text: row for row, text in zip(firsts.index, firsts, strict=True) if parse_number(text) is None}
+            rare = labels.isin(list(words)).mean() < RARE_SHARE
+            doubtful |= {text: row for text, row in words.items() if rare or fold(text) in PLACEHOLDERS}
+        return doubtful
 
 
 def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
@@ -47,6 +55,7 @@ def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
     has_questions = "question" in table.matched
     for column in ("item", "worker", "question") if has_questions else ("item", "worker"):
         table.check_filled(column)
+    _check_no_totals(table)
     frame = pd.DataFrame(dict(table.cells), index=pd.Index(table.row_numbers, name="row"), dtype=str)
     frame["question"] = _unify(frame["question"], fold) if has_questions else DEFAULT_QUESTION
     for column in ("item", "worker"):
@@ -76,6 +85,16 @@ def label_identity(label: str) -> str | float:
     number = parse_number(label)
     # Past 2**53, different whole numbers share a float.
     return number if number is not None and abs(number) < 2**53 else " ".join(fold(label).split())
+
+
+def _check_no_totals(table: Table) -> None:
+    for cells in (table.cells["item"], table.cells["worker"]):
+        if fold(cells[-1]) in TOTALS and cells.count(cells[-1]) == 1:
+            raise Refusal(
+                "{file}, row {row}: this looks like a row of totals, not an answer. Remove it.",
+                file=table.name,
+                row=table.row_numbers[-1],
+            )
 
 
 def _id_identity(text: str) -> str:

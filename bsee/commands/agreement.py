@@ -52,8 +52,8 @@ def _notes(file: "AnswerFile") -> Iterator[str]:
         yield f"an empty label is a missing rating; {len(rows):,} found ({_rows(rows)})."
     for spelling, label in list(file.respelled.items())[:EXAMPLES]:
         yield f"the label “{spelling}” is counted as “{label}”."
-    for label, row in file.placeholders().items():
-        yield f"“{label}” (first in row {row}) counts as a category. If it means no rating, empty those cells."
+    for label, row in list(file.doubtful_labels().items())[:EXAMPLES]:
+        yield f"“{label}” (first in row {row}) counts as a category of its own. If it means no rating, empty those cells."
 
 
 def _rows(rows: list[int]) -> str:

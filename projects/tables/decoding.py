@@ -45,6 +45,8 @@ def _telling_part(data: bytes) -> bytes:
     """Shown a few Chinese cells among much ASCII, chardet takes them for Western text. So it sees no ASCII words."""
     if b"\0" in data:  # UTF-16 or binary: neither can be cut into words
         return data
+    if data.isascii():
+        return b""
     return b"".join(word.group() for word in islice(WORD_BEYOND_ASCII.finditer(data), WORDS_EXAMINED))
 
 

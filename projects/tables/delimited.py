@@ -16,6 +16,7 @@ DELIMITERS = ",\t;|，"
 
 
 def read_delimited(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
+    limits.check_line_count(name, text)
     lines = io.StringIO(text, newline="").readlines()
     candidates = {
         delimiter: header

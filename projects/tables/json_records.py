@@ -47,6 +47,8 @@ class Decoder(json.JSONDecoder):
 def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
     decoder = Decoder()
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if RECORD_ON_ONE_LINE.match(text):
+        limits.check_line_count(name, text)
     values = dict(islice(_values_by_line(name, text, decoder), limits.MAX_ROWS + 1))
     array = _array_in(next(iter(values.values())), wanted) if len(values) == 1 else None
     records = values if array is None else dict(enumerate(array, 1))

@@ -44,6 +44,12 @@ def test_spellings_of_one_label_are_one_category(read, labels, categories):
     assert answers.frame["label"].unique().tolist() == categories
 
 
+def test_a_rare_word_among_numbers_is_pointed_out(read):
+    numbers = [[item, "al", item % 3] for item in range(20)]
+    assert read(*numbers, [20, "al", "about 2"]).doubtful_labels() == {"about 2": 22}
+    assert read(*numbers[:2], [20, "al", "unsure"]).doubtful_labels() == {}
+
+
 def test_ids_that_only_look_alike_stay_apart(read):
     assert len(read(*([item, "al", "x"] for item in ("7", "007", "aB", "Ab"))).frame) == 4
 
@@ -51,6 +57,12 @@ def test_ids_that_only_look_alike_stay_apart(read):
 def test_an_answer_needs_a_worker(read):
     with pytest.raises(Refusal, match="row 3: annotator is empty"):
         read(["1", "al", "a"], ["Total", "", "1"], header="task annotator answer")
+
+
+def test_a_row_of_totals_is_not_taken_for_an_answer(read):
+    with pytest.raises(Refusal, match="row 4: this looks like a row of totals"):
+        read([1, 1, 1], [1, 2, 1], ["Total", 3, 2])
+    assert len(read(["sum", 1, 1], ["sum", 2, 1]).frame) == 2
 
 
 def test_a_file_of_empty_labels_is_refused(read):

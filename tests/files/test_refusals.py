@@ -105,6 +105,12 @@ def test_a_file_over_the_size_limit_is_refused(tmp_path):
     assert "200 MB" in refusal_of(path)
 
 
+@pytest.mark.parametrize(("name", "top"), [("t.csv", TOP), ("t.jsonl", TWO_RECORDS)], ids=["csv", "jsonl"])
+def test_too_many_lines_are_refused_before_any_is_parsed(tmp_path, name, top):
+    broken_lines = '"a"b\n' * (limits.MAX_ROWS + limits.SPARE_LINES)
+    assert "more than 2,000,000 rows" in refusal_of(save(tmp_path, name, top + broken_lines))
+
+
 SAMPLES = {
     "t.csv": delimited(TABLE).encode(),
     "t.jsonl": json_lines(TABLE).encode(),

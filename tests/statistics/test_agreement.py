@@ -43,6 +43,12 @@ def test_published_values_are_reproduced_to_their_last_digit(shared_data, row):
     assert round(measure_agreement(frame, scale=scale)[name], digits) == float(expected["value"])
 
 
+@pytest.mark.parametrize(("example", "interval"), [("krippendorff", [0.424, 1]), ("gwet-15patients", [0.24, 0.588])])
+def test_the_interval_is_the_one_in_the_irrcac_readme(shared_data, example, interval):
+    frame = read_answers(shared_data / "agreement" / f"{example}.csv").frame
+    assert measure_agreement(frame)["kappa_interval"] == pytest.approx(interval, abs=0.0005)
+
+
 def test_one_label_for_everything_gives_no_kappa_beside_full_raw_agreement():
     for scale in ("nominal", "ordinal", "interval"):
         figures = measure_agreement(answers("111", "111"), scale=scale)
