@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from bsee.embedded.postgres import Cluster
 
-pytest_plugins = ["tests.fixtures"] if "DJANGO_SETTINGS_MODULE" in os.environ else []
+pytest_plugins = ["tests.fixtures"]
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")

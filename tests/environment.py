@@ -13,5 +13,4 @@ for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
 
 os.environ["BSEE_HOME"] = tempfile.mkdtemp(prefix="bsee-test-")
 atexit.register(shutil.rmtree, os.environ["BSEE_HOME"], ignore_errors=True)
-if os.path.exists(os.path.dirname(__file__) + "/../projects/migrations/0001_initial.py"):  # noqa: PTH
-    os.environ["DJANGO_SETTINGS_MODULE"] = "bsee.settings"
+os.environ["DJANGO_SETTINGS_MODULE"] = "bsee.settings"

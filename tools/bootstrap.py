@@ -94,7 +94,7 @@ def install(extras: Sequence[str]) -> None:
     say("Installing what is missing. The first time, this takes a few minutes.")
     target = f".[{','.join(extras)}]" if extras else "."
     quiet = [] if sys.stderr.isatty() else ["--quiet"]
-    pip = [PYTHON, "-I", "-m", "pip", "--disable-pip-version-check", "install", *quiet]
+    pip = [str(PYTHON), "-I", "-m", "pip", "--disable-pip-version-check", "install", *quiet]
     if not shown(*pip, "--constraint", "constraints.txt", "--editable", target):
         sys.exit("The installation failed for the reason above. Running this again goes on from there.")
 

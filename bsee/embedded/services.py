@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import psutil
 
@@ -19,14 +20,16 @@ from bsee.embedded.logs import Log
 
 THREADS_PER_WEB_WORKER = 4
 MOST_WEB_WORKERS = 8
+WORKER_NICENESS = 5  # annotators come before a model in training
 GRACE_SECONDS = 3  # enough for a request; a longer job is killed, and sent again after the next start
 STEADY_SECONDS = 60
 LONGEST_PAUSE_SECONDS = 30
 
 
 class Service:
-    def __init__(self, name: str, module: str, *arguments: str) -> None:
+    def __init__(self, name: str, module: str, *arguments: str, niceness: int = 0) -> None:
         self.name = name
+        self.niceness = niceness
         self.command = [sys.executable, "-P", "-m", module, *arguments]
         self.log = Log(name)
         self.process: psutil.Popen | None = None
@@ -45,6 +48,8 @@ class Service:
                 env=_environment() | _mark(self.name),
                 start_new_session=True,
             )
+        with suppress(psutil.Error):
+            self.process.nice(os.nice(0) + self.niceness)
         self._started = time.monotonic()
 
     @property
@@ -101,6 +106,7 @@ def _worker(queue: str, *options: str) -> Service:
         "--without-mingle",
         "--without-heartbeat",
         *options,
+        niceness=WORKER_NICENESS,
     )
 
 
@@ -125,6 +131,7 @@ def _mark(name: str | None = None) -> dict[str, str]:
 def _environment() -> dict[str, str]:
     return os.environ | {
         "BSEE_HOME": str(home.home()),
+        "CELERY_SKIP_CHECKS": "1",  # Django's system checks would load every view into each worker
         "PYTHONPATH": os.pathsep.join(filter(None, [str(home.ROOT), os.environ.get("PYTHONPATH")])),
         "PYTHONUNBUFFERED": "1",
         "SPT_NOENV": "1",  # setproctitle, where it is installed, would write over the mark

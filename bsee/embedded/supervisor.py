@@ -1,7 +1,6 @@
 """`bsee serve`: start everything, restart what dies, and stop everything on a signal."""
 
 import http.client
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -15,15 +14,15 @@ from bsee.embedded import broker, services, site
 from bsee.embedded.address import Address, public_url
 from bsee.embedded.postgres import Cluster
 from bsee.embedded.services import Service
+from bsee.embedded.stopping import StopSignals
 from projects.errors import Refusal
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 READY_SECONDS = 120
 WATCH_SECONDS = 0.5
 
 
 def serve(address: Address, web_workers: int | None) -> None:
-    with _only_server(), _until_signalled():
+    with _only_server(), StopSignals() as stop:
         services.stop([])
         web = services.web(address.claimable_ip(), address.port, web_workers)
         address.export()
@@ -33,12 +32,12 @@ def serve(address: Address, web_workers: int | None) -> None:
             try:
                 for child in children:
                     child.start()
-                _await_ready(address, children)
+                _await_ready(address, children, stop)
                 _announce()
                 site.disconnect()
-                _watch(cluster, children)
+                _watch(cluster, children, stop)
             finally:
-                _ignore_stop_signals()
+                stop.shield()
                 services.stop(children)
     _say("Stopped.", err=True)
 
@@ -60,33 +59,14 @@ def _only_server() -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def _until_signalled() -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        _ignore_stop_signals()  # a second Ctrl-C must not cut the stopping short
-        raise KeyboardInterrupt
-
-    for number in STOP_SIGNALS:
-        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
-        if not under_nohup:
-            signal.signal(number, interrupt)
-    with suppress(KeyboardInterrupt):
-        yield
-
-
-def _ignore_stop_signals() -> None:
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-
-
-def _await_ready(address: Address, children: list[Service]) -> None:
+def _await_ready(address: Address, children: list[Service], stop: StopSignals) -> None:
     deadline = time.monotonic() + READY_SECONDS
     while not _is_healthy(address):
         failed = next((child for child in children if child.has_died), None)
         if failed or time.monotonic() > deadline:
             failed = failed or children[0]
             raise Refusal("The {name} service did not start:\n{log}", name=failed.name, log=failed.log.last_words())
-        time.sleep(0.1)
+        stop.sleep(0.1)
 
 
 def _is_healthy(address: Address) -> bool:
@@ -109,9 +89,9 @@ def _announce() -> None:
     _say("\n".join([*lines, f"  Data and logs: {home.home()}", "  Ctrl-C stops everything.", ""]))
 
 
-def _watch(cluster: Cluster | None, children: list[Service]) -> None:
+def _watch(cluster: Cluster | None, children: list[Service], stop: StopSignals) -> None:
     while True:
-        time.sleep(WATCH_SECONDS)
+        stop.sleep(WATCH_SECONDS)
         try:
             if cluster:
                 _keep_database_running(cluster)
@@ -119,7 +99,7 @@ def _watch(cluster: Cluster | None, children: list[Service]) -> None:
                 _keep_running(child)
         except (Refusal, OSError) as error:  # a full disk, say, which may pass
             _say(str(error), err=True)
-            time.sleep(services.LONGEST_PAUSE_SECONDS)
+            stop.sleep(services.LONGEST_PAUSE_SECONDS)
 
 
 def _keep_database_running(cluster: Cluster) -> None:

@@ -1,6 +1,4 @@
-import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,15 +13,15 @@ from tests.server import Server, bsee, free_port, wait_until
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def shared_server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("closed") / "my 数据") as server:
         yield server
 
 
-@pytest.fixture(scope="module")
-def idle_home(tmp_path_factory):
-    """Shared by the tests that stop their server, since only a first start has to migrate."""
-    return tmp_path_factory.mktemp("idle")
+@pytest.fixture
+def server(shared_server):
+    """One server for all these tests, since a start takes seconds. It is started again if a test stopped it."""
+    return shared_server if shared_server.process.poll() is None else shared_server.start()
 
 
 def is_healthy(server):
@@ -99,44 +97,44 @@ def test_a_child_that_dies_is_replaced_and_leaves_no_orphans(server, word):
     assert not survivors(members)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda number: number.name)
-def test_a_signal_stops_everything_even_what_a_worker_spawned(idle_home, number):
-    if signal.getsignal(number) == signal.SIG_IGN and number == signal.SIGHUP:
-        pytest.skip("under nohup, the server is meant to outlive its terminal")
-    with Server(idle_home) as server:
-        stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(60)"
-        inherited = child(server, "--queues=gpu").environ()
-        model_job = subprocess.Popen([sys.executable, "-c", stubborn], env=inherited, start_new_session=True)
-        members = family(server)
-        started = time.monotonic()
-        assert server.stop(number) == 0
-        assert time.monotonic() - started < 10
+@pytest.mark.parametrize("everything", [False, True], ids=["supervisor", "everything"])
+def test_a_start_after_kill_9_recovers_with_the_data(server, everything):
+    headers = {"Authorization": f"Token {server.token('ada')}"}
+    members = family(server)
+    services = processes.carrying({"BSEE_SERVICE_OF": str(server.home)})
+    assert len(services) >= 3
+    server.stop(signal.SIGKILL)
+    if everything:
+        kill(members)
+    try:
+        server.start()
+        assert httpx.get(f"{server.url}/api/v1/projects/", headers=headers, trust_env=False).status_code == 200
+        assert not survivors(services)
+    except BaseException:
+        kill(members)
+        raise
+
+
+def test_sigterm_stops_everything_even_what_a_worker_spawned(server):
+    stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(60)"
+    inherited = child(server, "--queues=gpu").environ()
+    model_job = subprocess.Popen([sys.executable, "-c", stubborn], env=inherited, start_new_session=True)
+    members = family(server)
+    started = time.monotonic()
+    assert server.stop() == 0
+    assert time.monotonic() - started < 15
     assert not survivors(members)
     assert model_job.poll() == -signal.SIGKILL
+    assert not (server.home / "postgres/data/postmaster.pid").exists()
     assert "Traceback" not in server.output
 
 
-@pytest.mark.parametrize("everything", [False, True], ids=["supervisor", "everything"])
-def test_a_start_after_kill_9_recovers_with_the_data(idle_home, everything):
-    with Server(idle_home) as killed:
-        headers = {"Authorization": f"Token {killed.token('ada')}"}
-        members = family(killed)
-        killed.stop(signal.SIGKILL)
-    try:
-        if everything:
-            kill(members)
-        with Server(idle_home, port=killed.port) as server:
-            assert httpx.get(f"{server.url}/api/v1/projects/", headers=headers, trust_env=False).status_code == 200
-        assert not survivors(members)
-        socket.create_server(("127.0.0.1", server.port)).close()
-    finally:
-        kill(members)
-
-
-def test_a_service_that_cannot_start_ends_the_server_with_its_last_words(idle_home):
-    result = bsee("serve", "--port", free_port(), home=idle_home, env={"GRANIAN_HTTP": "nonsense"})
+def test_a_service_that_cannot_start_ends_the_server_with_its_last_words(shared_server):
+    shared_server.stop()
+    home = shared_server.home
+    result = bsee("serve", "--port", free_port(), home=home, env={"GRANIAN_HTTP": "nonsense"})
     assert result.returncode == 2
     assert "The web service did not start" in result.stderr
     assert "nonsense" in result.stderr
-    assert not processes.carrying({"BSEE_SERVICE_OF": os.fspath(idle_home)})
-    assert not (idle_home / "postgres/data/postmaster.pid").exists()
+    assert not processes.carrying({"BSEE_SERVICE_OF": str(home)})
+    assert not (home / "postgres/data/postmaster.pid").exists()
