@@ -1,4 +1,4 @@
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Assignment, Item, Task
@@ -9,6 +9,8 @@ from projects.models import Membership
 def joined_task(request: HttpRequest, task_id: int) -> tuple[Membership, Task]:
     task = get_object_or_404(Task, pk=task_id)
     member = member_of(request, task.project_id)
+    if member.is_participant and member.allowance.task_id != task.pk:
+        raise Http404
     task.project = member.project
     return member, task
 

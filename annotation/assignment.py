@@ -59,6 +59,8 @@ def _top_up(member: Membership, task: Task, count: int, lock: str) -> Claim:
     if standing != Standing.PASSED:
         return Claim(standing, held[:count])
     _renew(task, held)
+    if member.is_participant:
+        count = min(count, member.allowance.left)
     missing = _fair_share(task, count) - len(held)
     if missing > 0 and _lease(member, task, missing, lock):
         held = _open_assignments(member, task)

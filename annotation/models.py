@@ -193,6 +193,24 @@ class Seat(models.Model):
         return f"{self.member} in {self.task}"
 
 
+class Allowance(models.Model):
+    """The one task that a study participant may enter, and how many items they get there."""
+
+    member = models.OneToOneField(Membership, on_delete=models.PROTECT, related_name="allowance")
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="allowances")
+    limit = models.PositiveIntegerField()
+    # Where the desk sends them when every answer is saved and no item is left for them.
+    finish_path = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.limit} items for {self.member}"
+
+    @property
+    def left(self) -> int:
+        answered = Assignment.objects.filter(task=self.task_id, member=self.member_id, state=Assignment.State.ANSWERED)
+        return max(0, self.limit - answered.filter(attempt=None).count())
+
+
 class Attempt(models.Model):
     """One sitting of the qualification test, with the rules as they were when it began."""
 

@@ -96,9 +96,8 @@ def admit(lead: Membership, failed: Seat) -> None:
 
 
 def unseat_idle_members(task: Task) -> None:
-    """Whoever has looked in but has done no work is still a newcomer when the task gets a test."""
-    workers = task.assignments.filter(state__in=[Assignment.State.OPEN, Assignment.State.ANSWERED]).values("member")
-    task.seats.filter(attempts=None).exclude(member__in=workers).delete()
+    """Whoever has looked in but was never given an item is still a newcomer when the task gets a test."""
+    task.seats.exclude(member__in=task.assignments.values("member").distinct()).delete()
 
 
 def planned_test(task: Task) -> Plan | None:
@@ -108,7 +107,7 @@ def planned_test(task: Task) -> Plan | None:
 def bank_labels(task: Task, bank: ItemQuerySet) -> dict[int, str]:
     """Each item's answer to the graded question by which tests are balanced."""
     key = task.spec.target if task.spec.target in task.graded_questions else task.graded_questions[0]
-    return {item: gold[key] for item, gold in bank.order_by("pk").values_list("pk", "gold") if key in gold}
+    return {item: gold[key] for item, gold in bank.order_by("pk").values_list("pk", "gold") if gold and key in gold}
 
 
 def _stored_standing(member: Membership, task: Task) -> str | None:

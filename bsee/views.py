@@ -53,6 +53,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
     member = member_of(request, project_id)
     project = member.project
+    if member.is_participant:
+        return redirect("desk", member.allowance.task_id)
     tasks = list(project.tasks.order_by("pk"))
     if not member.is_lead:
         if len(tasks) == 1:

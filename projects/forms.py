@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from projects.errors import Forbidden, Refusal
-from projects.models import NAME_LENGTH, Membership
+from projects.models import INVITED_ROLES, NAME_LENGTH
 
 MAX_INVITATIONS = 500
 
@@ -62,7 +62,7 @@ class InvitationForm(forms.Form):
     names = forms.CharField(
         label=_("Names"), help_text=_("One on each line."), widget=forms.Textarea(attrs={"rows": 3})
     )
-    role = forms.ChoiceField(label=_("Role"), choices=Membership.Role.choices)
+    role = forms.ChoiceField(label=_("Role"), choices=INVITED_ROLES)
 
     def clean_names(self) -> list[str]:
         names = [name for name in self.cleaned_data["names"].splitlines() if name.strip()]

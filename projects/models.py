@@ -1,5 +1,4 @@
 from datetime import timedelta
-from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -26,7 +25,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(_("may use the admin site"), default=False)
 
     USERNAME_FIELD = "username"
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects = BaseUserManager["User"]()
 
     @property
     def can_create_projects(self) -> bool:
@@ -53,7 +52,7 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.active().filter(role=Membership.Role.LEAD)
 
     def annotators(self) -> "MembershipQuerySet":
-        return self.active().filter(role=Membership.Role.ANNOTATOR)
+        return self.active().exclude(role=Membership.Role.LEAD)
 
 
 class Membership(models.Model):
@@ -62,6 +61,7 @@ class Membership(models.Model):
     class Role(models.TextChoices):
         ANNOTATOR = "annotator", _("Annotator")
         LEAD = "lead", _("Lead")
+        PARTICIPANT = "participant", _("Study participant")
 
     project = models.ForeignKey(Project, on_delete=models.PROTECT, related_name="members")
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="memberships")
@@ -86,6 +86,13 @@ class Membership(models.Model):
     @property
     def is_lead(self) -> bool:
         return self.role == self.Role.LEAD
+
+    @property
+    def is_participant(self) -> bool:
+        return self.role == self.Role.PARTICIPANT
+
+
+INVITED_ROLES = [(role.value, role.label) for role in (Membership.Role.ANNOTATOR, Membership.Role.LEAD)]
 
 
 class ApiToken(models.Model):

@@ -1,6 +1,6 @@
 """The lead's side of the API."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView, ListAPIView
@@ -33,7 +33,9 @@ class Tasks(ListAPIView[Task]):
     serializer_class = TaskSerializer
 
     def get_queryset(self) -> QuerySet[Task]:
-        return Task.objects.filter(project__members__in=user_of(self.request).memberships.active()).order_by("pk")
+        memberships = user_of(self.request).memberships.active()
+        in_projects = Q(project__in=memberships.filter(allowance=None).values("project"))
+        return Task.objects.filter(in_projects | Q(pk__in=memberships.values("allowance__task"))).order_by("pk")
 
     @extend_schema(request=NewTaskSerializer, responses={201: TaskSerializer})
     def post(self, request: Request) -> Response:

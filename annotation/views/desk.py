@@ -37,6 +37,7 @@ def desk(request: HttpRequest, task_id: int) -> HttpResponse:
         "instructionsVersion": task.instructions_version,
         "standing": standing,
         "reportUrl": reverse("report", args=[task.pk]),
+        "finishUrl": member.allowance.finish_path if member.is_participant else None,
         "answered": answered.count(),
         "history": cards_of(task, recent[::-1]),
     }

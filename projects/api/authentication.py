@@ -16,5 +16,5 @@ class TokenAuthentication(authentication.TokenAuthentication):
         return user, None
 
 
-class HashedTokenScheme(TokenScheme):  # type: ignore[no-untyped-call]
+class HashedTokenScheme(TokenScheme):
     target_class = "projects.api.authentication.TokenAuthentication"

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from projects.models import Job, Membership, Project
+from projects.models import INVITED_ROLES, Job, Membership, Project
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -13,6 +13,8 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):
+    role = serializers.ChoiceField(INVITED_ROLES, default=Membership.Role.ANNOTATOR.value)
+
     class Meta:
         model = Membership
         fields = ["id", "name", "role", "is_simulated", "removed_at"]

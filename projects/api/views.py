@@ -60,7 +60,7 @@ class Members(ListAPIView[Membership]):
     def post(self, request: Request, project_id: int) -> Response:
         """Make a new account that belongs to this project only."""
         lead = lead_of(request, project_id)
-        person = {"role": Membership.Role.ANNOTATOR} | valid_data(MemberSerializer, request)
+        person = valid_data(MemberSerializer, request)
         with transaction.atomic():
             member, path = members.invite(lead, **person)
             token = credentials.issue_token(members.invited_account(lead, member))

@@ -21,7 +21,9 @@ let clickedOn = null;
 
 function receive({ assignments, qualification }) {
   if (qualification === setup.standing) trail.update(assignments);
-  else if (!outbox.size) location.replace(setup.reportUrl);
+  if (outbox.size) return;
+  if (qualification !== setup.standing) location.replace(setup.reportUrl);
+  else if (setup.finishUrl && !assignments.length && !trail.current) location.assign(setup.finishUrl);
 }
 
 async function resolve(entry, saved, detail) {
