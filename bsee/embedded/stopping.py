@@ -20,6 +20,8 @@ class StopSignals:
         return self
 
     def __exit__(self, *exception: object) -> bool:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.SIG_IGN)  # Python would restore the deadly default while it exits
         return self._requested
 
     def sleep(self, seconds: float) -> None:
