@@ -41,7 +41,7 @@ class AnswerFile:
 
     def doubtful_labels(self) -> dict[str, int]:
         """Categories that may be gaps or slips (`NA`, or a rare word among numbers), each with its first row."""
-        doubtful = {}
+        doubtful: dict[str, int] = {}
         for _, labels in self.frame.groupby("question", sort=False)["label"]:
             firsts = labels.drop_duplicates()
             words = {text: row for row, text in zip(firsts.index, firsts, strict=True) if parse_number(text) is None}

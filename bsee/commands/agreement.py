@@ -53,7 +53,7 @@ def _notes(file: "AnswerFile") -> Iterator[str]:
     for spelling, label in list(file.respelled.items())[:EXAMPLES]:
         yield f"the label “{spelling}” is counted as “{label}”."
     for label, row in list(file.doubtful_labels().items())[:EXAMPLES]:
-        yield f"“{label}” (first in row {row}) counts as a category of its own. If it means no rating, empty those cells."
+        yield f"“{label}” (first in row {row}) counts as its own category. If it means no rating, empty the cells."
 
 
 def _rows(rows: list[int]) -> str:
