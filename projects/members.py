@@ -38,12 +38,21 @@ def join(project: Project, user: User | None, name: str, role: str, *, is_simula
         raise Refusal("This project has or had a member called “{name}”.", name=name) from None
 
 
+def invited_username(member: Membership) -> str:
+    return User.normalize_username(f"{member.name}@{member.project_id}")[-150:]
+
+
+def is_participant_account(user: User) -> bool:
+    """A study link opens such an account, so it gets no password or token that would outlast the link."""
+    return user.memberships.filter(role=Membership.Role.PARTICIPANT).exists()
+
+
 @transaction.atomic
 def invite(lead: Membership, name: str, role: str) -> tuple[Membership, str]:
     """A member with a new account that belongs to this project only, and the path of their sign-in link."""
     require_lead(lead)
     member = join(lead.project, None, checked_name(name), role)
-    username = User.normalize_username(f"{member.name}@{lead.project_id}")[-150:]
+    username = invited_username(member)
     member.user, created = User.objects.get_or_create(
         username=username, defaults={"home_project": lead.project, "password": make_password(None)}
     )
@@ -82,7 +91,10 @@ def renew_link(lead: Membership, member: Membership) -> str:
 @transaction.atomic
 def revoke_access(lead: Membership, member: Membership) -> None:
     """End an invited person's tokens, links, password and browser sessions."""
-    _forget_credentials(invited_account(lead, member))
+    user = invited_account(lead, member)
+    if member.is_participant:
+        raise Refusal("The study link would let {name} in again. Remove them instead.", name=member.name)
+    _forget_credentials(user)
     log_action(lead, "Revoked the tokens, links and sessions of {name}", name=member.name)
 
 
@@ -92,7 +104,7 @@ def remove_member(lead: Membership, member: Membership) -> None:
     lock_until_commit(f"members {lead.project_id}")
     if not lead.project.members.leads().exclude(pk=member.pk).exists():
         raise Refusal("A project needs a lead. Add another before removing this one.")
-    if _leave(member):
+    if leave(member):
         log_action(lead, "Removed {name}", name=member.name)
 
 
@@ -108,13 +120,14 @@ def restore_member(lead: Membership, member: Membership) -> None:
 @transaction.atomic
 def remove_everywhere(administrator: User, user: User) -> None:
     for member in user.memberships.active():
-        _leave(member)
+        leave(member)
         AuditEntry.objects.create(
             project=member.project, actor=administrator.username, message="Removed {name}", values={"name": member.name}
         )
 
 
-def _leave(member: Membership) -> bool:
+def leave(member: Membership) -> bool:
+    """End a membership and free what it held, inside the caller's transaction. False if it had ended before."""
     if not Membership.objects.active().filter(pk=member.pk).update(removed_at=timezone.now()):
         return False
     if member.user and member.user.home_project_id:

@@ -10,7 +10,9 @@ from django.views.decorators.http import require_POST
 
 from projects import accounts, credentials
 from projects.access import user_of
+from projects.errors import Forbidden
 from projects.forms import FirstLeadForm, JoinForm, refusals_on
+from projects.members import is_participant_account
 from projects.models import User
 from projects.views.shortcuts import posted
 
@@ -46,9 +48,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if link is None or link.user is None:
         return _dead_link(request)
     form = JoinForm(posted(request))
+    if is_participant_account(link.user):
+        del form.fields["password"]
     if form.is_valid():
         with refusals_on(form):
-            return _signed_in_as(request, accounts.accept_link(link, **form.cleaned_data))
+            return _signed_in_as(request, accounts.accept_link(link, form.cleaned_data.get("password", "")))
     member = link.user.memberships.filter(project=link.user.home_project).first()
     return render(request, "projects/join.html", {"form": form, "account": link.user, "member": member})
 
@@ -57,6 +61,10 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
+    if is_participant_account(user):
+        if posted(request) is not None:
+            raise Forbidden("A study participant has no password and no API tokens.")
+        return render(request, "crowd/account.html")
     form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
     form = form_class(user, posted(request, "password"))
     form.fields["new_password1"].help_text = _("At least 8 characters.")

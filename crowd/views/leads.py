@@ -1,0 +1,92 @@
+"""The lead's pages."""
+
+import io
+from copy import copy
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.access import led_task
+from annotation.exporting import csv_chunks
+from annotation.views.shortcuts import task_page
+from crowd import erasure, links, studies
+from crowd.enrolment import obstacle_to_entry
+from crowd.forms import StudyForm
+from crowd.models import Participant
+from crowd.work_report import report_rows, work_report
+from projects.access import led_member
+from projects.forms import refusals_on
+from projects.tables.writing import xlsx_bytes
+from projects.views.shortcuts import posted
+
+
+@login_required
+@never_cache
+def study_page(request: HttpRequest, task_id: int) -> HttpResponse:
+    lead, task = led_task(request, task_id)
+    study = studies.study_of(task)
+    form = StudyForm(posted(request), instance=copy(study))
+    if form.is_valid():
+        with refusals_on(form):
+            studies.set_up_study(lead, task, **form.cleaned_data)
+            messages.success(request, _("The study is saved."))
+            return redirect("study", task_id)
+    if study.pk is None:
+        return task_page(request, "crowd/study.html", task, form=form)
+    obstacle, plain_link = obstacle_to_entry(study), links.plain_link(request, study)
+    return task_page(
+        request,
+        "crowd/study.html",
+        task,
+        form=form,
+        study=study,
+        obstacle=obstacle and obstacle.render(_),
+        plain_link=plain_link,
+        prolific_link=links.prolific_link(request, study),
+        is_local=plain_link.startswith(("http://127.0.0.1", "http://localhost")),
+    )
+
+
+@login_required
+@never_cache
+def work_page(request: HttpRequest, task_id: int) -> HttpResponse:
+    task = led_task(request, task_id)[1]
+    page = Paginator(work_report(task), 50).get_page(request.GET.get("page"))
+    return task_page(request, "crowd/work.html", task, page=page, section="study")
+
+
+@login_required
+@never_cache
+def consent_record(request: HttpRequest, task_id: int, member_id: int) -> HttpResponse:
+    task = led_task(request, task_id)[1]
+    participant = get_object_or_404(Participant, study__task=task, member=member_id)
+    return task_page(request, "crowd/consent_record.html", task, participant=participant, section="study")
+
+
+def work_csv(request: HttpRequest, task_id: int) -> HttpResponseBase:
+    task = led_task(request, task_id)[1]
+    headers = {"Content-Disposition": content_disposition_header(True, "work.csv")}
+    return StreamingHttpResponse(csv_chunks(report_rows(task)), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+@login_required
+def work_workbook(request: HttpRequest, task_id: int) -> HttpResponseBase:
+    task = led_task(request, task_id)[1]
+    return FileResponse(io.BytesIO(xlsx_bytes({"work": report_rows(task)})), as_attachment=True, filename="work.xlsx")
+
+
+@login_required
+@require_POST
+def erase_member(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
+    lead, member = led_member(request, project_id, member_id)
+    erasure.erase(lead, member)
+    messages.success(request, _("This person is now “{name}”. Their judgments are kept.").format(name=member.name))
+    task_id = request.POST.get("task", "")
+    return redirect("work", task_id) if task_id.isascii() and task_id.isdecimal() else redirect("people", project_id)
