@@ -38,7 +38,7 @@ def score_rankings(picks: pd.DataFrame, direct: Mapping[tuple[str, str], int], *
     comparisons = Comparisons.of(picks)
     objects = comparisons.objects
     labels = np.array([direct.get(key) for key in zip(objects["pivot"], objects["object"], strict=True)], dtype=float)
-    sets = picks.groupby(["pivot", "set"]).ngroup().to_numpy(dtype=np.intp)
+    sets = picks.groupby(["pivot", "set"]).ngroup().to_numpy().astype(np.intp)
 
     # These vector products are too short to gain from threads, which on a busy machine only wait for each other.
     with threadpool_limits(1, user_api="blas"):
