@@ -91,7 +91,9 @@ class MainLoop:
             and touched.keys().isdisjoint(batch)
             and served[-1] in old_front
         )
-        self.work(self.task.overlap - 1, size)
+        # One at a time: a claim passes over an item that another is claiming, and would leave the batch unfinished.
+        for _ in range(self.task.overlap - 1):
+            self.work(1, size)
         return batch
 
     def partly_judged(self) -> set[str]:
@@ -106,7 +108,9 @@ class MainLoop:
         batches = {name: self.run_round(name, size) for name in ("first_round", "second_round")}
         second = self.release("second_release")
         train = {row["triple_id"] for row in second["train"]}
-        self.checks |= {f"{name}_batch_went_to_train": train.issuperset(batch) for name, batch in batches.items()}
+        for name, batch in batches.items():
+            self.steps[name]["released_in_train"] = len(train.intersection(batch))
+            self.checks[f"{name}_batch_went_to_train"] = train.issuperset(batch)
         self.checks["concepts_kept_their_split"] = audits.concept_disjoint(first, second)
         self.checks |= audits.judgment_checks(self.acknowledged, self.task.judgments(), self.task.overlap)
         self.checks["no_errors"] = not self.errors
