@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "bsee",
     "projects",
     "annotation",
+    "crowd",
     "datasets",
     "modeling",
     "django.contrib.admin",
@@ -111,7 +112,8 @@ CONTENT_SECURITY_POLICY = {
 }
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 60 * 60 * 24 * 365
 LOCALE_PATHS = [home.ROOT / "locale"]
 TIME_ZONE = "UTC"
 

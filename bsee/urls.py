@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from bsee import views
@@ -7,11 +8,13 @@ from bsee import views
 urlpatterns = [
     path("", include("annotation.urls")),
     path("", include("projects.urls")),
+    path("", include("crowd.urls")),
     path("", include("datasets.urls")),
     path("", include("modeling.urls")),
     path("", views.home, name="home"),
     path("projects/<int:project_id>/", views.project_page, name="project"),
     path("tasks/<int:task_id>/", views.task_overview, name="task"),
+    path("language/", set_language, name="set_language"),
     path("healthz", views.healthz),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(template_name="site/api.html"), name="api-docs"),

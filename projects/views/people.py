@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -42,7 +43,9 @@ def people(request: HttpRequest, project_id: int) -> HttpResponse:
         with refusals_on(existing):
             members.add_existing_lead(lead, existing.cleaned_data["username"])
             return redirect("people", project_id)
-    everyone = lead.project.members.select_related("user").order_by("-removed_at", "-role", "folded_name")
+    participants_last = Q(role=Membership.Role.PARTICIPANT)
+    order = (ExpressionWrapper(participants_last, BooleanField()), "-removed_at", "-role", "folded_name")
+    everyone = lead.project.members.select_related("user").order_by(*order)
     context = {"project": lead.project, "page": page_of(request, everyone), "form": invitation, "existing": existing}
     return render(request, "projects/people.html", context)
 

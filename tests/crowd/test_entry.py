@@ -166,3 +166,9 @@ def test_a_lab_can_sign_up_from_one_address_and_a_flood_waits_a_minute(study, mo
 def test_trying_id_after_id_is_throttled(study, monkeypatch):
     monkeypatch.setattr(throttling.IdLookups, "rate", "3/minute")
     assert [Client().get(study.prolific_link(f"p{n}", SESSION)).status_code for n in range(4)] == [200, 200, 200, 429]
+
+
+def test_participants_do_not_push_the_team_down_the_people_page(site, study):
+    study.join()
+    page = site.ada.browser().get(f"/projects/{site.project}/people/").context["page"]
+    assert [member.name for member in page] == ["Ada", "Bo", "Cy", "Participant 1"]
