@@ -28,4 +28,4 @@ def led_item(request: HttpRequest, task_id: int, item_id: int) -> tuple[Membersh
 
 def own_assignment(request: HttpRequest, assignment_id: int) -> Assignment:
     own = Assignment.objects.filter(member__user=user_of(request), member__removed_at=None)
-    return get_object_or_404(own.select_related("member", "task"), pk=assignment_id)
+    return get_object_or_404(own.select_related("member", "task", "item"), pk=assignment_id)

@@ -15,4 +15,5 @@ def task_agreement(task: Task) -> dict[str, dict[str, Any]]:
             order=question.ascending_keys if question.ordinal else None,
         )
         for question in task.questions
+        if question.options
     }

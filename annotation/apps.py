@@ -5,7 +5,7 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        from annotation import importing, leases  # noqa: F401  # importing registers its job kinds
+        from annotation import leases
         from projects.members import member_removed
 
         member_removed.connect(leases.free_leases_of)

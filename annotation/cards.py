@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from annotation.kinds.spec import Reading, filled
 from annotation.models import Assignment, Item, Judgment, Task
-from annotation.phrasing import Phrasing, phrasing_for
+from annotation.phrasing import PLAIN, phrasing_for
 from annotation.predicates import phrasings_of
 
 
@@ -12,19 +13,22 @@ def fields_of(task: Task, item: Item) -> dict[str, Any]:
     return {task.spec.id_field: item.external_id, **{name: item.content[name] for name in task.spec.fields}}
 
 
-def reading_of(content: Mapping[str, str], phrasing: Phrasing) -> dict[str, Any]:
-    """The sentence in (text, role) parts, and the words that fill the slots of the questions."""
-    roles = {phrasing.concept_side: "concept", phrasing.associate_side: "associate"}
-    return {
-        "parts": [(text, roles.get(field, "")) for text, field in phrasing.parts(content)],
-        "slots": {role: content[field] for field, role in roles.items()},
-    }
-
-
-def readings_of(task: Task, items: Iterable[Item]) -> list[dict[str, Any]]:
+def readings_of(task: Task, items: Iterable[Item]) -> list[Reading]:
     contents = [item.content for item in items]
+    if not task.spec.is_phrased:
+        return [task.spec.read(content, PLAIN) for content in contents]
     phrasings = phrasings_of(task.project_id, [content["predicate"] for content in contents])
-    return [reading_of(content, phrasing_for(content["predicate"], phrasings)) for content in contents]
+    return [task.spec.read(content, phrasing_for(content["predicate"], phrasings)) for content in contents]
+
+
+def answer_texts(task: Task, reading: Reading, answers: Mapping[str, Any]) -> list[str]:
+    """For each question, the answer as the annotator saw it, or "" if there is none."""
+    return [
+        filled(question.label_of(answers.get(question.key)), reading["slots"])
+        if question.options
+        else ", ".join(answers.get(question.key, []))
+        for question in task.shown_questions
+    ]
 
 
 def cards_of(task: Task, assignments: Sequence[Assignment]) -> list[dict[str, Any]]:

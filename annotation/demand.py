@@ -14,7 +14,7 @@ def lock_items_of(task: Task) -> None:
 
 
 def derive_demand(task: Task, items: ItemQuerySet) -> None:
-    labels = Label.objects.filter(item=OuterRef("pk"), answers__has_key=task.spec.target)
+    labels = Label.objects.filter(item=OuterRef("pk"), answers__has_keys=task.spec.label_keys)
     if task.judge_imported:
         labels = labels.exclude(source=Label.Source.IMPORTED)
     wanted = Case(When(Q(gold__isnull=False) | Q(is_retired=True) | Exists(labels), then=0), default=task.overlap)

@@ -1,19 +1,26 @@
-"""Judgments as a data file, and as a workbook for people."""
+"""Judgments and results as data files, and as a workbook for people."""
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from annotation.agreement import task_agreement
 from annotation.models import Judgment, Task
+from annotation.results import results_of
 from projects.tables.writing import xlsx_bytes
 
 HEADER = ("item", "worker", "question", "label")
 STATISTICS = ("fleiss_kappa", "alpha", "gwet_ac1", "percent_agreement", "items", "items_left_out")
 
 
-def judgment_rows(task: Task, *, with_surplus: bool = False) -> Iterator[tuple[str, ...]]:
+def _labels(answer: str | list[str] | None) -> list[str]:
+    return [answer] if isinstance(answer, str) else answer or []
+
+
+def judgment_rows(task: Task, *, with_surplus: bool = False) -> Iterator[Sequence[Any]]:
+    """A row for each answer, or for each word of a typed one."""
     judgments = Judgment.objects.of_work(task) if with_surplus else Judgment.objects.counted(task)
     rows = judgments.order_by("assignment").values_list(
         "assignment__item__external_id", "assignment__member__name", "answers"
@@ -21,10 +28,16 @@ def judgment_rows(task: Task, *, with_surplus: bool = False) -> Iterator[tuple[s
     keys = [question.key for question in task.questions]
     yield HEADER
     for item, worker, answers in rows.iterator():
-        yield from ((item, worker, key, answers[key]) for key in keys if key in answers)
+        yield from ((item, worker, key, label) for key in keys for label in _labels(answers.get(key)))
 
 
-def csv_chunks(rows: Iterator[tuple[str, ...]]) -> Iterator[str]:
+def result_rows(task: Task) -> Iterator[Sequence[Any]]:
+    table = results_of(task)
+    yield list(table.columns)
+    yield from table.astype(object).where(table.notna(), None).to_numpy().tolist()
+
+
+def csv_chunks(rows: Iterator[Sequence[Any]]) -> Iterator[str]:
     while batch := list(islice(rows, 5000)):
         text = io.StringIO()
         csv.writer(text).writerows(batch)
@@ -32,23 +45,16 @@ def csv_chunks(rows: Iterator[tuple[str, ...]]) -> Iterator[str]:
 
 
 def workbook(task: Task) -> bytes:
+    agreement = [(key, *(found[name] for name in STATISTICS)) for key, found in task_agreement(task).items()]
+    sheets = {"results": result_rows(task), "judgments": _wide_judgments(task)}
+    return xlsx_bytes(sheets | ({"agreement": iter([("question", *STATISTICS), *agreement])} if agreement else {}))
+
+
+def _wide_judgments(task: Task) -> Iterator[Sequence[Any]]:
     fields, keys = task.spec.fields, [question.key for question in task.questions]
     judgments = Judgment.objects.counted(task).order_by("assignment__item", "assignment")
-    rows = judgments.values_list(
+    yield task.spec.id_field, *fields, "worker", *keys
+    for item, content, worker, answers in judgments.values_list(
         "assignment__item__external_id", "assignment__item__content", "assignment__member__name", "answers"
-    )
-    return xlsx_bytes(
-        {
-            "agreement": [
-                ("question", *STATISTICS),
-                *((key, *(found[name] for name in STATISTICS)) for key, found in task_agreement(task).items()),
-            ],
-            "judgments": [
-                (task.spec.id_field, *fields, "worker", *keys),
-                *(
-                    (item, *(content[name] for name in fields), worker, *(answers.get(key) for key in keys))
-                    for item, content, worker, answers in rows.iterator()
-                ),
-            ],
-        }
-    )
+    ).iterator():
+        yield item, *(content[name] for name in fields), worker, *(", ".join(_labels(answers.get(key))) for key in keys)

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -6,8 +7,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.item_files import MAX_FIELD_LENGTH
-from annotation.kinds import FIELD_NAMES, KINDS, Question
+from annotation.kinds import FIELD_NAMES, KINDS, RANKING, RELATION, Option, Question
+from annotation.kinds.spec import Reading, filled
 from annotation.models import Predicate, Task
+from projects.forms import described
 from projects.tables.limits import MAX_BYTES, MAX_ROWS, MEGABYTE
 
 
@@ -23,14 +26,14 @@ class UploadForm(forms.Form):
         ).format(size=MAX_BYTES // MEGABYTE, rows=MAX_ROWS)
 
 
-class NewTaskForm(forms.ModelForm[Task]):
+class NewTaskForm(forms.Form):
     kind = forms.ChoiceField(
-        label=_("Kind"), choices=lambda: [(key, gettext(kind.name)) for key, kind in KINDS.items()]
+        label=_("Kind"),
+        choices=lambda: [(key, described(kind.name, kind.summary)) for key, kind in KINDS.items()],
+        initial="salience",
+        widget=forms.RadioSelect,
     )
-
-    class Meta:
-        model = Task
-        fields = ["kind", "name", "overlap"]
+    name = forms.CharField(label=_("Name (optional)"), max_length=200, required=False)
 
 
 class SettingsForm(forms.ModelForm[Task]):
@@ -49,25 +52,27 @@ class TestRulesForm(forms.ModelForm[Task]):
         self.fields["graded_questions"] = forms.MultipleChoiceField(
             label=_("Graded questions"),
             help_text=_("An item is right when all of these are."),
-            choices=[(question.key, gettext(question.title)) for question in self.instance.questions],
+            choices=[(question.key, question.title) for question in self.instance.shown_questions],
             widget=forms.CheckboxSelectMultiple,
         )
 
 
-def answer_field(question: Question, *, required: bool) -> forms.ChoiceField:
-    choices = [("", "–"), *((option.key, gettext(option.label)) for option in question.options)]
-    return forms.ChoiceField(label=gettext(question.title), choices=choices, required=required)
+def answer_field(question: Question, slots: Mapping[str, str], *, required: bool) -> forms.ChoiceField:
+    choices = [("", "–"), *((option.key, filled(option.label, slots)) for option in question.options)]
+    return forms.ChoiceField(label=question.title, choices=choices, required=required)
 
 
 class GoldForm(forms.Form):
     def __init__(self, task: Task, *args: Any, fixed_item: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for field in task.spec.fields:
+        names = {field: gettext(FIELD_NAMES[field]) for field in task.spec.fields}
+        for field, name in names.items():
+            required = field not in task.spec.optional_fields
             self.fields[field] = forms.CharField(
-                label=gettext(FIELD_NAMES[field]), max_length=MAX_FIELD_LENGTH, disabled=fixed_item
+                label=name, max_length=MAX_FIELD_LENGTH, disabled=fixed_item, required=required
             )
-        for question in task.questions:
-            self.fields[question.key] = answer_field(question, required=question.key in task.graded_questions)
+        for question in task.shown_questions:
+            self.fields[question.key] = answer_field(question, names, required=question.key in task.graded_questions)
         self.fields["explanation"] = forms.CharField(
             label=_("Explanation"),
             help_text=_("Candidates read it in their report."),
@@ -77,10 +82,11 @@ class GoldForm(forms.Form):
 
 
 class DecisionForm(forms.Form):
-    def __init__(self, task: Task, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, task: Task, reading: Reading, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for question in task.questions:
-            self.fields[question.key] = answer_field(question, required=question.key == task.spec.target)
+        for question in task.shown_questions:
+            required = question.key in task.spec.label_keys
+            self.fields[question.key] = answer_field(question, reading["slots"], required=required)
 
 
 class WordingForm(forms.Form):
@@ -95,9 +101,14 @@ class WordingForm(forms.Form):
         )
         self.fields["instructions"].help_text = _("Markdown, with tables.")
         for question in task.questions:
-            self._add(question.key, question.prompt, gettext(question.title), 500)
-            for option in question.options:
-                self._add(f"{question.key}-{option.key}", option.label, option.key, 100)
+            self._add(f"prompt-{question.key}", question.prompt, gettext(question.title), 500)
+            for name, option in self._reworded_options(question).items():
+                self._add(name, option.label, option.key, 100)
+
+    def _reworded_options(self, question: Question) -> dict[str, Option]:
+        """An option with a slot is an item's own words, or a predicate's sentence."""
+        named = {f"option-{question.key}-{option.key}": option for option in question.named}
+        return {} if self.task.kind in (RANKING.key, RELATION.key) else named
 
     def _add(self, name: str, text: str, label: Any, limit: int, widget: forms.Widget | None = None) -> None:
         self.stored[name] = text
@@ -105,7 +116,7 @@ class WordingForm(forms.Form):
 
     def question_fields(self) -> list[tuple[forms.BoundField, list[forms.BoundField]]]:
         return [
-            (self[question.key], [self[f"{question.key}-{option.key}"] for option in question.options])
+            (self[f"prompt-{question.key}"], [self[name] for name in self._reworded_options(question)])
             for question in self.task.questions
         ]
 
@@ -114,22 +125,22 @@ class WordingForm(forms.Form):
         return self.stored[name] if text == gettext(self.stored[name]) else text
 
     def questions(self) -> list[Question]:
-        return [
-            replace(
-                question,
-                prompt=self.wording(question.key),
-                options=tuple(
-                    replace(option, label=self.wording(f"{question.key}-{option.key}")) for option in question.options
-                ),
-            )
-            for question in self.task.questions
-        ]
+        questions = []
+        for question in self.task.questions:
+            labels = [self.wording(name) for name in self._reworded_options(question)]
+            relabelled = question.relabelled(labels) if labels else question
+            questions.append(replace(relabelled, prompt=self.wording(f"prompt-{question.key}")))
+        return questions
 
 
 class PredicateForm(forms.ModelForm[Predicate]):
     class Meta:
         model = Predicate
         fields = ["template", "concept_side"]
+
+
+class NewPredicateForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100)
 
 
 class ItemSearchForm(forms.Form):

@@ -9,6 +9,9 @@ from django.db.models.fields.json import KeyTextTransform
 
 from annotation.models import Judgment, Label, Task
 
+# What these frames and `labelled_items` call their own columns. No question may have such a key.
+RESERVED_COLUMNS = ("item", "worker", "key", "wanted", "rank", "votes", "finished", "source", "disputed")
+
 
 def _frame(rows: QuerySet[Any], columns: dict[str, str], json_field: str, json_keys: Iterable[str]) -> pd.DataFrame:
     selected = {name: F(field) for name, field in columns.items()}

@@ -19,6 +19,11 @@ from projects.models import Membership
 MAX_GOLD_ROWS = 10_000
 
 
+def require_options(task: Task) -> None:
+    if not task.spec.has_options:
+        raise Refusal("Typed answers cannot be graded, so this kind of task has no gold items.")
+
+
 def check_gold(task: Task, comparison: Comparison, source: str) -> dict[str, int]:
     """Returns the figures that are particular to gold."""
     if comparison.rows > MAX_GOLD_ROWS:
@@ -42,6 +47,7 @@ def store_gold(task: Task, comparison: Comparison) -> None:
     changed = list(items.filter(pk__any=items.locked_ids()))
     for item in changed:
         item.gold = comparison.answers[item.key]
+        task.spec.check_answers(item.content, item.gold)
         item.explanation = explanations[item.key] or item.explanation
         item.is_retired = False
     Item.objects.bulk_update(changed, ["gold", "explanation", "is_retired"], batch_size=200)
@@ -54,6 +60,8 @@ def write_gold(lead: Membership, task: Task, cells: Mapping[str, str]) -> None:
     """`cells` has the kind's fields, an option key or "" for each question, and `explanation`."""
     require_lead(lead)
     lock_items_of(task)
+    require_options(task)
+    task.spec.check_item(cells)
     key = item_key(cells[field] for field in task.spec.fields)
     store_gold(task, compare(task, pd.DataFrame([{**cells, "key": key, task.spec.id_field: key}]), task.name))
     log_action(lead, "Wrote the gold item {item}", item=" ".join(cells[field] for field in task.spec.fields))

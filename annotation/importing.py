@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +12,27 @@ from django.db import transaction
 from annotation import gold, items
 from annotation.demand import lock_items_of
 from annotation.item_files import ItemFile, read_items
+from annotation.job_kinds import GOLD
+from annotation.kinds import RANKING, SALIENCE, Kind
 from annotation.models import Task
+from annotation.ranking.sets import new_sets
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
-from projects.jobs.kinds import JobKind, register
+from projects.jobs.kinds import JobKind
 from projects.jobs.queueing import requeue, start_job
 from projects.jobs.running import RunningJob
 from projects.models import Job, Membership
 from projects.progress import portion
 from projects.tables.limits import check_size
 
-ITEMS = register(
-    JobKind(
-        "import",
-        gettext_noop("Import of items"),
-        "annotation.importing.run_import",
-        "annotation/imported.html",
-        "items",
-    )
-)
-GOLD = register(JobKind("gold", gettext_noop("Import of gold"), ITEMS.handler, ITEMS.result_template, "qualification"))
 PREVIEW_ROWS = 8
 
 
 def start_import(lead: Membership, task: Task, kind: JobKind, upload: "UploadedFile[Any]", *, preview: bool) -> Job:
     name = upload.name or "file"
+    if kind == GOLD:
+        gold.require_options(task)
     check_size(name, upload.size or 0)
     return start_job(lead, kind, {"task": task.pk, "file": name, "preview": preview}, upload)
 
@@ -51,20 +47,24 @@ def run_import(running: RunningJob) -> None:
     task, name = Task.objects.get(pk=running.params["task"]), running.params["file"]
     is_gold = running.job.kind == GOLD.key
     running.progress(gettext_noop("Reading the file"), 0.05)
-    file = _read(running.job, task, task.graded_questions if is_gold else [])
+    # A ranking task is given triples, and makes its sets from them.
+    makes_sets = task.kind == RANKING.key and not is_gold
+    layout = replace(SALIENCE, questions=()) if makes_sets else _layout(task)
+    file = _read(running.job, layout, task.graded_questions if is_gold else [])
     running.progress(gettext_noop("Looking for what is new"), 0.25)
 
     with running.completing() as result:
         lock_items_of(task)
-        comparison = items.compare(task, file.frame, name)
-        result.update(comparison.summary, understood=file.understood)
+        rows, figures = new_sets(task, file.frame.to_dict("records")) if makes_sets else (file.frame, {})  # type: ignore[arg-type]
+        comparison = items.compare(task, rows, name)
+        result.update(comparison.summary | figures, understood=file.understood)
         if is_gold:
             result.update(gold.check_gold(task, comparison, name))
         else:
             gaining, figures = items.label_summary(task, comparison)
             result.update(figures)
         if running.params["preview"]:
-            result["preview"] = _preview(task, file)
+            result["preview"] = _preview(file)
             return
 
         if is_gold:
@@ -73,6 +73,8 @@ def run_import(running: RunningJob) -> None:
             ids = items.insert_new_items(task, comparison, portion(running.progress, 0.35, 0.8))
             running.progress(gettext_noop("Adding labels"), 0.8)
             items.add_labels(task, {ids[key]: comparison.answers[key] for key in gaining})
+            for extension in task.extensions.order_by("pk"):
+                items.copy_items(task, extension)
         log_action(
             running.lead, "Imported {file} into {task}: {added} added", file=name, task=task.name, added=result["added"]
         )
@@ -80,18 +82,21 @@ def run_import(running: RunningJob) -> None:
         transaction.on_commit(lambda: running.job.upload.delete(save=False), robust=True)
 
 
-def _read(job: Job, task: Task, required: list[str]) -> ItemFile:
+def _layout(task: Task) -> Kind:
+    return task.spec if task.spec.has_options else replace(task.spec, questions=())
+
+
+def _read(job: Job, layout: Kind, required: list[str]) -> ItemFile:
     if not job.upload:
         raise Refusal("The uploaded file is no longer kept. Upload it again.")
     with tempfile.NamedTemporaryFile() as local, job.upload.open("rb") as stored:
         shutil.copyfileobj(stored, local)
         local.flush()
-        return read_items(Path(local.name), task.spec, name=job.params["file"], required=required)
+        return read_items(Path(local.name), layout, name=job.params["file"], required=required)
 
 
-def _preview(task: Task, file: ItemFile) -> dict[str, Any]:
-    ours = [task.spec.id_field, *task.spec.fields, *(question.key for question in task.questions), "explanation"]
-    columns = [name for name in ours if name in file.understood["columns"]]
+def _preview(file: ItemFile) -> dict[str, Any]:
+    columns = [name for name in file.frame.columns if name in file.understood["columns"]]
     head = file.frame[columns].head(PREVIEW_ROWS)
     return {
         "columns": [(name, file.understood["columns"][name]) for name in columns],

@@ -9,6 +9,7 @@ import pandas as pd
 
 from annotation.identity import item_key
 from annotation.kinds import Kind, Question
+from annotation.kinds.spec import accept
 from annotation.option_names import allowed_values, option_named
 from projects.errors import Refusal
 from projects.tables.cells import excerpt
@@ -23,8 +24,14 @@ ID_ALIASES = ("id", "编号", "三元组id", "三元组编号")
 TARGET_ALIASES = ("label", "标签")
 ALIASES = {
     "subject": ("head", "head entity", "subj", "主语", "主体", "头实体", "主語"),
-    "predicate": ("relation", "rel", "verb", "谓语", "谓词", "关系", "謂語"),
+    "predicate": ("relation", "rel", "verb", "动词", "谓语", "谓词", "关系", "謂語"),
     "object": ("tail", "tail entity", "obj", "宾语", "客体", "尾实体", "賓語"),
+    "noun": ("word", "名词", "词"),
+    "verb": ("predicate", "动词"),
+    "slot": ("role", "位置", "空位"),
+    "text": ("sentence", "文本", "句子"),
+    "plausible": ("plausibility", "合理", "是否合理"),
+    "relation": ("predicate", "关系", "谓语"),
     "sufficiency": ("充分性",),
     "necessity": ("必要性",),
     "salience": ("salient", "saliency", "显著性", "是否显著"),
@@ -56,12 +63,15 @@ def read_items(
     """
     table = read_table(path, _columns(kind, required), name=name)
     for column in (*kind.fields, *required):
-        table.check_filled(column)
+        if column not in kind.optional_fields:
+            table.check_filled(column)
     for field in kind.fields:
         table.check_length(field, MAX_FIELD_LENGTH)
     table.check_length(kind.id_field, MAX_ID_LENGTH)
 
     fields = {field: table.text(field) for field in kind.fields}
+    if kind.check_item is not accept:
+        _check_items(table, kind, fields)
     keys = [item_key(values) for values in zip(*fields.values(), strict=True)]
     ids = [given if given.strip() else key for given, key in zip(table.text(kind.id_field), keys, strict=True)]
     _check_ids(table, ids, keys)
@@ -74,12 +84,20 @@ def _columns(kind: Kind, required: Sequence[str]) -> list[Column]:
     optional = [*(question.key for question in kind.questions), "explanation"]
     return [
         Column(kind.id_field, ID_ALIASES, required=False),
-        *(Column(field, ALIASES.get(field, ())) for field in kind.fields),
+        *(Column(field, ALIASES.get(field, ()), field not in kind.optional_fields) for field in kind.fields),
         *(
             Column(name, ALIASES.get(name, ()) + (TARGET_ALIASES if name == kind.target else ()), name in required)
             for name in optional
         ),
     ]
+
+
+def _check_items(table: Table, kind: Kind, fields: dict[str, list[str]]) -> None:
+    for row, *values in zip(table.row_numbers, *fields.values(), strict=True):
+        try:
+            kind.check_item(dict(zip(fields, values, strict=True)))
+        except Refusal as cause:
+            raise Refusal("{file}, row {row}: {cause}", file=table.name, row=row, cause=cause) from None
 
 
 def _check_ids(table: Table, ids: list[str], keys: list[str]) -> None:

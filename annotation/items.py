@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.demand import derive_demand
+from annotation.demand import derive_demand, lock_items_of
+from annotation.frames import item_frame
 from annotation.models import Item, Label, Task
 from annotation.predicates import add_predicates
 from projects.database import copy_rows, refresh_statistics
@@ -31,7 +32,7 @@ class Comparison:
 
     @property
     def new(self) -> pd.DataFrame:
-        return self.distinct[[key not in self.stored for key in self.distinct["key"].tolist()]]
+        return self.distinct.loc[[key not in self.stored for key in self.distinct["key"].tolist()]]
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def compare(task: Task, rows: pd.DataFrame, source: str) -> Comparison:
     distinct = rows.drop_duplicates("key")
     answers: dict[str, dict[str, str]] = {}
     contradicted: set[int] = set()
-    for question in task.questions:
+    for question in (each for each in task.questions if each.key in rows):
         given = rows.loc[rows[question.key] != "", ["key", question.key]].drop_duplicates()
         clashing = given.duplicated("key", keep=False)
         contradicted.update(given.index[clashing])
@@ -71,8 +72,15 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
     copy_rows(Item, ["task_id", "key", "external_id", "content", "wanted"], rows())
     if len(keys) >= LARGE_IMPORT:
         refresh_statistics(Item)
-    add_predicates(task.project_id, contents)
+    if task.spec.is_phrased:
+        add_predicates(task.project_id, contents)
     return comparison.stored | ids_by_key(task, keys)
+
+
+def copy_items(source: Task, task: Task) -> None:
+    """Give `task` the items of `source` that it lacks, without their labels."""
+    lock_items_of(task)
+    insert_new_items(task, compare(task, item_frame(source), source.name))
 
 
 def label_summary(task: Task, comparison: Comparison) -> tuple[list[str], dict[str, Any]]:

@@ -25,7 +25,7 @@ def save_answers(
 ) -> None:
     """Sending the same answers again is harmless. `revision` is the one that the sender last saw."""
     task = assignment.task
-    answers = checked_answers(task.questions, answers)
+    answers = checked_answers(task.spec, assignment.item.content, answers)
     _lock(assignment)
     if assignment.revision:
         if answers == assignment.judgments.get(revision=assignment.revision).answers:

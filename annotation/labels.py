@@ -44,6 +44,7 @@ def adjudicate(lead: Membership, item: Item, answers: Mapping[str, str]) -> None
     """Override the votes without erasing one. No answers withdraw the decision."""
     require_lead(lead)
     lock_items_of(item.task)
+    item.task.spec.check_answers(item.content, answers)
     item.labels.filter(source=Label.Source.ADJUDICATED).delete()
     if answers:
         item.labels.create(source=Label.Source.ADJUDICATED, answers=answers)

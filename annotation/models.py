@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -6,6 +7,7 @@ from django.db.models import F, Q
 from django.db.models.functions import MD5
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.kinds import KINDS, Kind, Question
@@ -22,6 +24,8 @@ class Task(models.Model):
     name = models.CharField(_("name"), max_length=200)
     kind = models.CharField(_("kind"), max_length=32)
     question_data = models.JSONField()
+    # The landmark task whose nouns this one asks further attributes of.
+    extends = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="extensions")
     instructions_version = models.PositiveIntegerField(default=1)
     is_open = models.BooleanField(
         _("Open for annotation"), default=True, help_text=_("A closed task hands out no more items.")
@@ -55,10 +59,20 @@ class Task(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.pk])
 
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        super().refresh_from_db(*args, **kwargs)
+        for derived in ("spec", "shown_questions"):
+            self.__dict__.pop(derived, None)
+
     @cached_property
     def spec(self) -> Kind:
         """The task's kind, with this task's own questions."""
         return KINDS[self.kind].asking([Question.from_data(data) for data in self.question_data])
+
+    @cached_property
+    def shown_questions(self) -> list[Question]:
+        """The questions in the reader's language."""
+        return [question.translated(gettext) for question in self.questions]
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -95,7 +109,7 @@ class Predicate(models.Model):
     folded_name = models.TextField()
     template = models.CharField(_("sentence"), max_length=300)
     concept_side = models.CharField(_("one thinks of"), max_length=8, choices=Side, default=Side.SUBJECT)
-    example = models.JSONField()
+    example = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(F("project"), MD5("folded_name"), name="predicates_differ")]
@@ -261,6 +275,27 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.item} for {self.member}"
+
+
+class Flag(models.Model):
+    assignment = models.ForeignKey(Assignment, on_delete=models.PROTECT, related_name="flags", db_index=False)
+    comment = models.TextField()
+    is_resolved = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(F("assignment"), MD5("comment"), name="flags_differ")]
+
+    def __str__(self) -> str:
+        return self.comment
+
+
+class StruckWord(models.Model):
+    item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="struck_words")
+    folded_word = models.TextField()
+
+    def __str__(self) -> str:
+        return self.folded_word
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):

@@ -16,6 +16,9 @@ YES_OR_NO = {1.0: ("true", "yes", "y", "是", "对", "真"), 0.0: ("false", "no"
 
 def option_named(question: Question, text: str) -> Option | None:
     """The option with this key, label, synonym or score."""
+    if not question.scored:
+        # Strictly: `-WATCH` and `WATCH` are different bins, and nothing says whether bins count from 0 or from 1.
+        return next((each for each in question.options if fold(text) in (fold(each.key), fold(each.label))), None)
     words = _words(text)
     for option in question.options:
         if words in (_words(option.key), _words(option.label)):
@@ -29,7 +32,9 @@ def option_named(question: Question, text: str) -> Option | None:
 
 
 def allowed_values(question: Question) -> str:
-    return ", ".join(f"{option.key} ({option.score:g})" for option in question.options)
+    return ", ".join(
+        f"{option.key} ({option.score:g})" if question.scored else option.key for option in question.options
+    )
 
 
 def _words(text: str) -> str:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Max, Q, Sum
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
 from django.db.models.functions import Least
 
 from annotation.models import Assignment, Label, Seat, Task
+from projects.models import Membership
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ def tally(task: Task) -> TaskTally:
     return TaskTally(
         items["items"], imported, items["bank"], judged["all"], judged["simulated"], items["free"] + leased
     )
+
+
+def items_left_for(member: Membership, task: Task) -> int:
+    """How many more items this person would get if nobody else took any."""
+    own = Assignment.objects.filter(item=OuterRef("pk"), member=member).exclude(state=Assignment.State.EXPIRED)
+    free = task.items.filter(~Exists(own), taken__lt=F("wanted")).count() if task.is_open else 0
+    left = free + task.assignments.filter(member=member, state=Assignment.State.OPEN).count()
+    return min(left, member.allowance.left) if member.is_participant else left
 
 
 def work_by_seat(task: Task) -> list[tuple[Seat, dict[str, object]]]:

@@ -1,15 +1,16 @@
 """Creating a task and changing its settings."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext
 
 from annotation.demand import derive_demand, lock_items_of
-from annotation.kinds import KINDS, Question
+from annotation.kinds import KINDS, RELATION, Question
 from annotation.models import Instructions, Task
+from annotation.predicates import relation_options
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal
@@ -17,15 +18,19 @@ from projects.models import Membership
 
 
 @transaction.atomic
-def create_task(lead: Membership, kind: str, name: str = "", **settings: Any) -> Task:
+def create_task(
+    lead: Membership, kind: str, name: str = "", questions: Sequence[Question] = (), **settings: Any
+) -> Task:
     require_lead(lead)
-    spec = KINDS[kind]
+    spec = KINDS[kind].asking(questions or KINDS[kind].questions)
+    if kind == RELATION.key:
+        spec = spec.asking([replace(spec.questions[0], options=relation_options(lead.project_id))])
     task = Task(
         project=lead.project,
         kind=kind,
         name=name or gettext(spec.name),
         question_data=[asdict(question) for question in spec.questions],
-        **{"graded_questions": [spec.target]} | settings,
+        **{"graded_questions": [spec.target], "overlap": spec.overlap} | settings,
     )
     _check_test_rules(task)
     task.save()
@@ -48,24 +53,6 @@ def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
     task.save(update_fields=changed)
     if changed.keys() & {"overlap", "judge_imported"}:
         derive_demand(task, task.items.all())
-
-
-@transaction.atomic
-def reword(lead: Membership, task: Task, instructions: str, questions: Sequence[Question]) -> None:
-    """Start a new version of the instructions. Keys stay, so no answer changes its meaning in the data."""
-    require_lead(lead)
-    task = Task.objects.select_for_update(no_key=True).get(pk=task.pk)
-    if instructions == task.instructions and tuple(questions) == task.questions:
-        return
-    task.instructions_version += 1
-    task.question_data = [asdict(question) for question in questions]
-    task.save(update_fields=["instructions_version", "question_data"])
-    task.instruction_versions.create(
-        version=task.instructions_version, text=instructions, question_data=task.question_data
-    )
-    log_action(
-        lead, "Wrote version {version} of the instructions of {task}", version=task.instructions_version, task=task.name
-    )
 
 
 def _check_test_rules(task: Task) -> None:

@@ -3,7 +3,7 @@ from django.urls import path
 
 from annotation.api import desk as desk_api
 from annotation.api import tasks as api
-from annotation.views import agreement, desk, downloads, items, qualification, settings
+from annotation.views import agreement, attributes, desk, downloads, flags, items, qualification, results, settings
 
 urlpatterns = [
     path("tasks/<int:task_id>/desk/", desk.desk, name="desk"),
@@ -14,7 +14,12 @@ urlpatterns = [
     path("tasks/<int:task_id>/qualification/<int:seat_id>/admit/", qualification.admit, name="admit"),
     path("tasks/<int:task_id>/agreement/", agreement.agreement_page, name="agreement"),
     path("tasks/<int:task_id>/judgments.csv", login_required(downloads.judgments_csv), name="judgments-csv"),
-    path("tasks/<int:task_id>/judgments.xlsx", downloads.judgments_workbook, name="judgments-xlsx"),
+    path("tasks/<int:task_id>/results.csv", login_required(downloads.results_csv), name="results-csv"),
+    path("tasks/<int:task_id>/workbook.xlsx", downloads.task_workbook, name="workbook"),
+    path("tasks/<int:task_id>/results/", results.results_page, name="results"),
+    path("tasks/<int:task_id>/attributes/", attributes.attribute_list, name="attributes"),
+    path("tasks/<int:task_id>/flags/", flags.flag_list, name="flags"),
+    path("tasks/<int:task_id>/flags/<int:flag_id>/resolve/", flags.resolve, name="resolve-flag"),
     path("tasks/<int:task_id>/settings/", settings.task_settings, name="task-settings"),
     path("projects/<int:project_id>/predicates/", settings.predicate_list, name="predicates"),
     path("jobs/<int:job_id>/confirm/", items.confirm_import, name="confirm-import"),
@@ -28,4 +33,8 @@ urlpatterns = [
     path("api/v1/tasks/<int:task_id>/items/", api.Items.as_view()),
     path("api/v1/tasks/<int:task_id>/agreement/", api.Agreement.as_view()),
     path("api/v1/tasks/<int:task_id>/judgments.csv", api.Judgments.as_view()),
+    path("api/v1/tasks/<int:task_id>/results.csv", api.Results.as_view()),
+    path("api/v1/tasks/<int:task_id>/flags/", api.Flags.as_view()),
+    path("api/v1/tasks/<int:task_id>/sets/", api.Sets.as_view()),
+    path("api/v1/projects/<int:project_id>/template/", api.Template.as_view()),
 ]

@@ -22,6 +22,6 @@ def active_seconds(task: Task, member: Membership | None = None) -> dict[int, fl
     """By member id, for everyone or for one member."""
     with connection.cursor() as cursor:
         cursor.execute(
-            ACTIVE_SECONDS, {"task": task.pk, "member": member and member.pk, "longest": LONGEST_ITEM_SECONDS}
+            ACTIVE_SECONDS, {"task": task.pk, "member": member.pk if member else None, "longest": LONGEST_ITEM_SECONDS}
         )
         return dict(cursor.fetchall())

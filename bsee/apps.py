@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class SiteConfig(AppConfig):
@@ -6,7 +7,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from bsee.celery import app
-        from bsee.demo import building  # noqa: F401  # registers its job kind
 
         # Jobs are sent through the current app, from any thread.
         app.set_default()
+        autodiscover_modules("job_kinds")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from annotation.kinds import SALIENCE
 from annotation.models import Task
 from annotation.tallies import TaskTally
 
@@ -22,7 +23,8 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
     def page(name: str) -> str:
         return reverse(name, args=[task.pk])
 
-    return [
+    has_release = task.releases.citable().exists()
+    steps = [
         Step(_("Import items"), _("From a spreadsheet, CSV or JSON file."), page("items"), tally.items > 0),
         Step(
             _("Add a qualification test"),
@@ -41,13 +43,19 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             _("Watch the agreement"),
             _("If it is low, improve the instructions before you pay for more."),
             page("agreement"),
-            tally.judgments > 0 and (not tally.remaining or task.releases.citable().exists()),
+            tally.judgments > 0 and (not tally.remaining or has_release),
+        ),
+        Step(
+            _("Look at the results"),
+            _("They download as a table."),
+            page("results"),
+            tally.judgments > 0 and not tally.remaining,
         ),
         Step(
             _("Make a release"),
             _("Train, dev and test, with a version and checksums."),
             page("releases"),
-            task.releases.citable().exists(),
+            has_release,
         ),
         Step(
             _("Let a model choose the next batch"),
@@ -56,3 +64,11 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             task.rounds.exclude(run=None).exists(),
         ),
     ]
+    applies = {
+        "qualification": task.spec.has_options,
+        "agreement": task.spec.has_options,
+        "results": not task.spec.is_releasable,
+        "releases": task.spec.is_releasable,
+        "rounds": task.kind == SALIENCE.key,
+    }
+    return [step for step in steps if step.url not in {page(name) for name, shown in applies.items() if not shown}]

@@ -9,19 +9,28 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from annotation.access import joined_task
+from annotation.flags import flags_of
 from annotation.forms import NewTaskForm
-from annotation.tallies import tally, work_by_seat
+from annotation.project_templates import PROJECT_TEMPLATES, apply_template
+from annotation.tallies import items_left_for, tally, work_by_seat
 from annotation.tasks import create_task
 from annotation.views.shortcuts import task_page
-from bsee.demo.building import start_demo
+from bsee.demo.starting import start_demo
 from bsee.next_steps import steps_for
 from projects.access import member_of, user_of
+from projects.forms import described
 from projects.members import create_project
 from projects.views.shortcuts import posted
 
 
 class ProjectForm(forms.Form):
     name = forms.CharField(label=_("Project name"), max_length=200)
+    template = forms.ChoiceField(
+        label=_("Template"),
+        choices=lambda: [(key, described(each.name, each.summary)) for key, each in PROJECT_TEMPLATES.items()],
+        initial="salience",
+        widget=forms.RadioSelect,
+    )
 
 
 @never_cache
@@ -42,7 +51,9 @@ def home(request: HttpRequest) -> HttpResponse:
     form = ProjectForm(posted(request, "create"))
     if form.is_valid():
         with transaction.atomic():
-            return redirect(create_task(create_project(user, form.cleaned_data["name"]), "salience"))
+            lead = create_project(user, form.cleaned_data["name"])
+            tasks = apply_template(lead, form.cleaned_data["template"])
+        return redirect(tasks[0] if len(tasks) == 1 else lead.project)
     memberships = list(user.memberships.active().select_related("project").order_by("-project"))
     if memberships and not user.can_create_projects:
         return redirect(memberships[0].project)
@@ -57,9 +68,14 @@ def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
         return redirect("desk", member.allowance.task_id)
     tasks = list(project.tasks.order_by("pk"))
     if not member.is_lead:
+        tasks = [task for task in tasks if task.items.exists()]
         if len(tasks) == 1:
             return redirect("desk", tasks[0].pk)
-        return render(request, "site/annotator_home.html", {"project": project, "tasks": tasks, "member": member})
+        return render(
+            request,
+            "site/annotator_home.html",
+            {"project": project, "tasks": [(task, items_left_for(member, task)) for task in tasks], "member": member},
+        )
     form = NewTaskForm(posted(request))
     if form.is_valid():
         return redirect(create_task(member, **form.cleaned_data))
@@ -81,6 +97,7 @@ def task_overview(request: HttpRequest, task_id: int) -> HttpResponse:
         tally=figures,
         steps=steps,
         next_step=next((step for step in steps if not step.done and not step.optional), None),
+        open_flags=flags_of(task).filter(is_resolved=False).count(),
         people=work_by_seat(task),
         jobs=task.project.jobs.needing_attention().filter(params__task=task.pk),
     )

@@ -28,7 +28,8 @@ def release_files(release: Release, items: pd.DataFrame, agreement: dict[str, An
     every_answer = [*identity, *(question.key for question in spec.questions)]
 
     data = {f"{name}.jsonl": _lines(scored[scored["split"] == name], [*identity, spec.target]) for name in SPLITS}
-    data["train_original.jsonl"] = _lines(scored[scored["split"] == "train"], every_answer)
+    if len(spec.questions) > 1:
+        data["train_original.jsonl"] = _lines(scored[scored["split"] == "train"], every_answer)
     left_out = scored[scored["left_out"].notna()].rename(columns={"left_out": "reason"})
     data["left_out.jsonl"] = _lines(left_out, [*identity, "reason"])
 
@@ -46,7 +47,7 @@ def release_files(release: Release, items: pd.DataFrame, agreement: dict[str, An
         columns=[*identity, spec.target],
     )
     return data | {
-        "predicates.json": _json(predicates),
+        **({"predicates.json": _json(predicates)} if spec.is_phrased else {}),
         "croissant.json": _json(croissant),
         "README.md": _card(release, agreement, licence),
     }
@@ -68,7 +69,7 @@ def _json(value: Any) -> bytes:
 
 def _description(release: Release) -> str:
     demo = " Demo data: model-labelled, with simulated annotators." if release.task.project.is_demo else ""
-    return f"Commonsense triples labelled for {release.task.spec.target}, built with BSEE Workbench.{demo}"
+    return f"Commonsense triples labelled for {release.task.kind}, built with BSEE Workbench.{demo}"
 
 
 def _plain(text: str) -> str:

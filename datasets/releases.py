@@ -12,6 +12,7 @@ from annotation.agreement import task_agreement
 from annotation.labels import labelled_items
 from annotation.models import Task
 from datasets.archive import zipped
+from datasets.job_kinds import RELEASE
 from datasets.models import Release, SplitMethod
 from datasets.placements import locked_placements, place
 from datasets.release_files import release_files
@@ -20,21 +21,18 @@ from datasets.splitting.by_concept import split_by_concept
 from datasets.splitting.split import DEFAULT_RATIOS, LEFT_OUT, SPLITS, target_shares
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
-from projects.jobs.kinds import JobKind, register
 from projects.jobs.queueing import start_job
 from projects.jobs.running import RunningJob
 from projects.models import Job, Membership
 from projects.progress import Progress, silent
-
-RELEASE = register(
-    JobKind("release", gettext_noop("Release"), "datasets.releases.run_release", "datasets/released.html", "releases")
-)
 
 
 def start_release(
     lead: Membership, task: Task, split: str, seed: int = 0, ratios: Sequence[float] = DEFAULT_RATIOS, licence: str = ""
 ) -> Job:
     target_shares(ratios)
+    if not task.spec.is_releasable:
+        raise Refusal("This kind of task has no train, dev and test splits. Download its results instead.")
     options = {"method": split, "seed": seed, "ratios": list(ratios), "licence": licence}
     return start_job(lead, RELEASE, {"task": task.pk, "options": options})
 

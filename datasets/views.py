@@ -6,8 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.access import led_task
 from annotation.views.shortcuts import task_page
+from datasets.job_kinds import RELEASE
 from datasets.models import Release, SplitMethod
-from datasets.releases import RELEASE, start_release
+from datasets.releases import start_release
 from projects.views.shortcuts import page_of, posted
 
 

@@ -4,35 +4,28 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from annotation.demand import derive_demand, lock_items_of
+from annotation.kinds import SALIENCE
 from annotation.labels import labelled_items
 from annotation.models import Item, Task
 from datasets.models import SplitMethod
 from datasets.placements import locked_placements, place, placements_of
+from modeling.job_kinds import ROUND
 from modeling.models import Round, Run
 from modeling.strategies import choose_batch, diverse_batch
 from projects.audit import log_action
-from projects.errors import gettext_noop
-from projects.jobs.kinds import JobKind, register
+from projects.errors import Refusal, gettext_noop
 from projects.jobs.queueing import start_job
 from projects.models import Job, Membership
 from projects.text import fold
 
-ROUND = register(
-    JobKind(
-        "round",
-        gettext_noop("Round"),
-        "modeling.round_job.run_round",
-        "modeling/round_result.html",
-        "rounds",
-        queue="gpu",
-    )
-)
 MAX_BATCH = 10_000
 NO_LABELS = gettext_noop("No item has a label yet, so there is nothing to train on. The batch is a diverse one.")
 ONE_CLASS = gettext_noop("The labels for training are not of both classes yet. The batch is a diverse one.")
 
 
 def start_round(lead: Membership, task: Task, size: int, strategy: str = "learn", seed: int = 0) -> Job:
+    if task.kind != SALIENCE.key:
+        raise Refusal("Only a salience task has a model to choose its items.")
     return start_job(lead, ROUND, {"task": task.pk, "size": size, "strategy": strategy, "seed": seed})
 
 

@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.access import led_task
 from annotation.views.shortcuts import task_page
+from modeling.job_kinds import ROUND
 from modeling.models import Run
-from modeling.rounds import MAX_BATCH, ROUND, batch_of, start_round
+from modeling.rounds import MAX_BATCH, batch_of, start_round
 from modeling.strategies import STRATEGIES
 from projects.views.shortcuts import page_of, posted
 

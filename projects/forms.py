@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.forms.renderers import TemplatesSetting
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -20,14 +21,19 @@ class FormRenderer(TemplatesSetting):
 
 
 @contextmanager
-def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+def refusals_on(form: forms.BaseForm | None) -> Iterator[None]:
     """Show an operation's refusal on the form, which keeps what the person typed."""
     try:
         yield
-    except Forbidden:
-        raise
     except Refusal as refusal:
+        if form is None or isinstance(refusal, Forbidden):
+            raise
         form.add_error(None, refusal.render(gettext))
+
+
+def described(name: str, summary: str) -> str:
+    """The label of a radio button that needs a line of explanation."""
+    return format_html('<span>{}<span class="help">{}</span></span>', gettext(name), gettext(summary))
 
 
 def new_password_field(**options: Any) -> forms.CharField:

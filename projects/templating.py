@@ -37,7 +37,7 @@ def translated(text: str) -> str:
 @register.filter
 def with_slots(prompt: str) -> SafeString:
     """A question's wording, with an element for the desk to fill wherever it has a `{slot}`."""
-    return mark_safe(re.sub(r"\{(\w+)\}", r'<b class="\1" data-slot="\1">\g<0></b>', escape(translated(prompt))))
+    return mark_safe(re.sub(r"\{(\w+)\}", r'<b class="\1" data-slot="\1">\g<0></b>', escape(prompt)))
 
 
 @register.filter

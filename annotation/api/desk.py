@@ -16,6 +16,7 @@ from annotation.api.serializers import (
 )
 from annotation.assignment import claim
 from annotation.cards import cards_of, fields_of
+from annotation.flags import raise_flag
 from annotation.models import Task
 from projects.api.views import valid_data
 from projects.models import Membership
@@ -23,7 +24,10 @@ from projects.models import Membership
 
 def _claimed(member: Membership, task: Task, count: int) -> Response:
     found = claim(member, task, count)
-    return Response({"assignments": cards_of(task, found.assignments), "qualification": found.standing})
+    cards = cards_of(task, found.assignments)
+    return Response(
+        {"assignments": cards, "qualification": found.standing, "instructions_version": task.instructions_version}
+    )
 
 
 class Claim(APIView):
@@ -43,14 +47,16 @@ class AssignmentDetail(APIView):
 
     @extend_schema(request=AnswerSerializer, responses=ClaimedSerializer)
     def put(self, request: Request, assignment_id: int) -> Response:
-        """Save, revise or skip, then claim. Repeating it is harmless; 409 if `revision` is stale and answers differ."""
+        """Save, skip or flag, then claim. Repeating it is harmless; 409 if `revision` is stale and answers differ."""
         assignment = own_assignment(request, assignment_id)
         data = valid_data(AnswerSerializer, request)
-        count = data.pop("claim")
+        count, flag = data.pop("claim"), data.pop("flag", None)
         if data.pop("skip"):
             judging.skip(assignment)
-        else:
+        elif "answers" in data:
             judging.save_answers(assignment, **data)
+        if flag:
+            raise_flag(assignment, flag)
         return _claimed(assignment.member, assignment.task, count)
 
 

@@ -4,34 +4,29 @@ from rest_framework import serializers
 
 from annotation.assignment import MAX_CLAIM
 from annotation.kinds import KINDS
-from annotation.models import Standing, Task
-from projects.templating import translated
+from annotation.models import Flag, Standing, Task
+from annotation.project_templates import PROJECT_TEMPLATES
 
 Plain = serializers.Serializer[Any]
 
 
-class TranslatedField(serializers.CharField):
-    def to_representation(self, value: str) -> str:
-        return translated(value)
-
-
 class OptionSerializer(Plain):
     key = serializers.CharField()
-    label = TranslatedField()  # type: ignore[assignment]
+    label = serializers.CharField()  # type: ignore[assignment]
     score = serializers.FloatField()
 
 
 class QuestionSerializer(Plain):
     key = serializers.CharField()
-    title = TranslatedField()
-    prompt = TranslatedField()
+    title = serializers.CharField()
+    prompt = serializers.CharField()
     ordinal = serializers.BooleanField()
     options = OptionSerializer(many=True)
 
 
 class TaskSerializer(serializers.ModelSerializer[Task]):
     project = serializers.IntegerField(source="project_id", read_only=True)
-    questions = QuestionSerializer(many=True, read_only=True)
+    questions = QuestionSerializer(source="shown_questions", many=True, read_only=True)
     graded_questions = serializers.ListField(child=serializers.CharField(), required=False, max_length=100)
 
     class Meta:
@@ -71,16 +66,17 @@ class ClaimSerializer(Plain):
 
 
 class AnswerSerializer(Plain):
-    answers = serializers.DictField(required=False, help_text="An option key for each question.")
+    answers = serializers.DictField(required=False, help_text="For each question an option key, or a list of words.")
     skip = serializers.BooleanField(default=False, help_text="Skip the item instead of answering.")
+    flag = serializers.CharField(required=False, max_length=2000, help_text="A comment for the lead.")
     claim = serializers.IntegerField(default=0, min_value=0, help_text="Then top your leases up to this many.")
     revision = serializers.IntegerField(required=False, allow_null=True, min_value=0, help_text="The last you saw.")
     seconds = serializers.FloatField(required=False, min_value=0, max_value=10**9, help_text="Time on the item.")
     instructions_version = serializers.IntegerField(required=False, min_value=1)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs["skip"] == ("answers" in attrs):
-            raise serializers.ValidationError("Send either answers or skip.")
+        if attrs["skip"] == ("answers" in attrs) and (attrs["skip"] or "flag" not in attrs):
+            raise serializers.ValidationError("Send either answers or skip, or a flag alone.")
         return attrs
 
 
@@ -95,6 +91,7 @@ class CardSerializer(Plain):
 class ClaimedSerializer(Plain):
     assignments = CardSerializer(many=True)
     qualification = serializers.ChoiceField(Standing.choices)
+    instructions_version = serializers.IntegerField()
 
 
 class GradedSerializer(Plain):
@@ -111,7 +108,22 @@ class ReportSerializer(Plain):
     report = GradedSerializer(many=True)
 
 
+class TemplateSerializer(Plain):
+    template = serializers.ChoiceField(list(PROJECT_TEMPLATES))
+
+
+class FlagSerializer(serializers.ModelSerializer[Flag]):
+    item = serializers.CharField(source="assignment.item.external_id")
+    worker = serializers.CharField(source="assignment.member.name")
+
+    class Meta:
+        model = Flag
+        fields = ["id", "item", "worker", "comment", "is_resolved", "created_at"]
+
+
 class ItemSerializer(Plain):
+    """A triple. Other kinds of item have `item_id` and their own fields."""
+
     triple_id = serializers.CharField()
     subject = serializers.CharField()
     predicate = serializers.CharField()

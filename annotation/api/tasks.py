@@ -9,19 +9,24 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import importing, tasks
+from annotation import importing, job_kinds, tasks
 from annotation.access import joined_task, led_task
 from annotation.agreement import task_agreement
 from annotation.api.serializers import (
     AgreementSerializer,
+    FlagSerializer,
     ItemSerializer,
     NewTaskSerializer,
     TaskSerializer,
+    TemplateSerializer,
     UploadSerializer,
 )
 from annotation.cards import fields_of
-from annotation.models import Item, Task
-from annotation.views.downloads import judgments_csv
+from annotation.flags import flags_of
+from annotation.models import Flag, Item, Task
+from annotation.project_templates import apply_template
+from annotation.ranking.sets import start_sets
+from annotation.views.downloads import judgments_csv, results_csv
 from projects.access import lead_of, user_of
 from projects.api.serializers import JobSerializer
 from projects.api.views import accepted, valid_data
@@ -64,7 +69,7 @@ class Imports(APIView):
     """Add the file's new items. Label columns become imported labels."""
 
     parser_classes = [MultiPartParser]
-    job_kind = importing.ITEMS
+    job_kind = job_kinds.ITEMS
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def post(self, request: Request, task_id: int) -> Response:
@@ -76,7 +81,7 @@ class Imports(APIView):
 class GoldImports(Imports):
     """Add gold items, with their answers and explanations. From then on newcomers take the qualification test."""
 
-    job_kind = importing.GOLD
+    job_kind = job_kinds.GOLD
 
 
 class Items(GenericAPIView[Item]):
@@ -105,3 +110,34 @@ class Judgments(APIView):
     def get(self, request: Request, task_id: int) -> HttpResponseBase:
         """`item,worker,question,label`: the judgments that count, in their latest revision."""
         return judgments_csv(request, task_id)
+
+
+class Results(APIView):
+    @extend_schema(responses={(200, "text/csv"): str})
+    def get(self, request: Request, task_id: int) -> HttpResponseBase:
+        """What the task has found: labels, landmark bins, elicited words or ranking scores."""
+        return results_csv(request, task_id)
+
+
+class Flags(ListAPIView[Flag]):
+    """Annotators' comments on items, the open ones first."""
+
+    serializer_class = FlagSerializer
+
+    def get_queryset(self) -> QuerySet[Flag]:
+        return flags_of(led_task(self.request, self.kwargs["task_id"])[1])
+
+
+class Sets(APIView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, task_id: int) -> Response:
+        """Make a ranking task's sets from the triples of the project's salience tasks."""
+        return accepted(start_sets(*led_task(request, task_id)))
+
+
+class Template(APIView):
+    @extend_schema(request=TemplateSerializer, responses={201: TaskSerializer(many=True)})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Add the tasks of a project template."""
+        made = apply_template(lead_of(request, project_id), **valid_data(TemplateSerializer, request))
+        return Response(TaskSerializer(made, many=True).data, status=201)

@@ -16,7 +16,7 @@ def agreement_page(request: HttpRequest, task_id: int) -> HttpResponse:
     _, task = led_task(request, task_id)
     figures = task_agreement(task)
     questions = []
-    for question in task.questions:
+    for question in (each for each in task.shown_questions if each.key in figures):
         found = figures[question.key]
         kappa = found["fleiss_kappa"]
         marks = [] if kappa is None else [_on_scale(each) for each in (kappa, *(found["kappa_interval"] or ()))]

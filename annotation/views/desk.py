@@ -9,12 +9,14 @@ from django.views.decorators.cache import never_cache
 
 from annotation import qualification
 from annotation.access import joined_task
-from annotation.cards import cards_of, readings_of
+from annotation.cards import answer_texts, cards_of, readings_of
 from annotation.models import Assignment, Attempt, Standing
+from annotation.tallies import items_left_for
+from annotation.work_time import LONGEST_ITEM_SECONDS, active_seconds
 
 HISTORY = 30
 # Preloaded, so that a slow connection fetches them together and not one import after another.
-MODULES = [f"js/desk/{name}.js" for name in ("api", "courier", "keys", "outbox", "sheet", "trail")]
+MODULES = [f"js/desk/{name}.js" for name in ("api", "conflict", "courier", "keys", "meter", "outbox", "sheet", "trail")]
 
 
 @login_required
@@ -30,6 +32,7 @@ def desk(request: HttpRequest, task_id: int) -> HttpResponse:
     answered = task.assignments.filter(member=member, state=Assignment.State.ANSWERED, attempt=attempt)
     recent = list(answered.select_related("item").order_by("-answered_at")[:HISTORY])
     get_token(request)
+    done = answered.count()
     setup = {
         "task": task.pk,
         # The date keeps apart two sites that were served at one address.
@@ -38,10 +41,14 @@ def desk(request: HttpRequest, task_id: int) -> HttpResponse:
         "standing": standing,
         "reportUrl": reverse("report", args=[task.pk]),
         "finishUrl": member.allowance.finish_path if member.is_participant else None,
-        "answered": answered.count(),
+        "answered": done,
+        "total": rules.size if rules else done + items_left_for(member, task),
+        "seconds": active_seconds(task, member).get(member.pk, 0),
+        "longestItem": LONGEST_ITEM_SECONDS,
         "history": cards_of(task, recent[::-1]),
     }
     context = {"task": task, "project": task.project, "member": member, "setup": setup, "testing": testing}
+    context["has_other_tasks"] = not member.is_participant and task.project.tasks.count() > 1
     return render(request, "annotation/desk.html", context | {"rules": rules, "modules": MODULES})
 
 
@@ -60,9 +67,14 @@ def report(request: HttpRequest, task_id: int) -> HttpResponse:
             "graded": graded,
             "reading": reading,
             "answers": [
-                (question, question.label_of(graded.answers.get(question.key)), question.label_of(expected))
-                for question in task.questions
-                if (expected := (graded.item.gold or {}).get(question.key))
+                (question, given, expected)
+                for question, given, expected in zip(
+                    task.shown_questions,
+                    answer_texts(task, reading, graded.answers),
+                    answer_texts(task, reading, graded.item.gold or {}),
+                    strict=True,
+                )
+                if expected
             ],
         }
         for graded, reading in zip(found.graded, readings_of(task, [each.item for each in found.graded]), strict=True)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Prefetch, Q
@@ -8,28 +6,27 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import gold, importing, labels
+from annotation import gold, importing, job_kinds, labels
 from annotation.access import led_item, led_task
-from annotation.cards import readings_of
+from annotation.cards import answer_texts, readings_of
 from annotation.forms import DecisionForm, GoldForm, ItemSearchForm, UploadForm
-from annotation.models import Assignment, Item, Judgment, Label, Task
+from annotation.models import Assignment, Judgment, Label
+from annotation.ranking.sets import start_sets
 from annotation.views.shortcuts import task_page
 from projects.access import led_job
 from projects.forms import refusals_on
 from projects.views.shortcuts import page_of, posted
 
 
-def _option_labels(task: Task, answers: dict[str, Any]) -> list[str]:
-    return [question.label_of(answers.get(question.key)) for question in task.questions]
-
-
 @login_required
 def item_list(request: HttpRequest, task_id: int) -> HttpResponse:
     lead, task = led_task(request, task_id)
+    if posted(request, "sets"):
+        return redirect(start_sets(lead, task))
     upload = UploadForm(posted(request), request.FILES or None)
     if upload.is_valid():
         with refusals_on(upload):
-            job = importing.start_import(lead, task, importing.ITEMS, upload.cleaned_data["file"], preview=True)
+            job = importing.start_import(lead, task, job_kinds.ITEMS, upload.cleaned_data["file"], preview=True)
             return redirect(job)
 
     items, search = task.items.work(), ItemSearchForm(request.GET)
@@ -38,9 +35,8 @@ def item_list(request: HttpRequest, task_id: int) -> HttpResponse:
         items = items.filter(Q(external_id=words, **fields, _connector=Q.OR))
     counted = Prefetch("assignments", Assignment.objects.filter(counts=True), to_attr="counted")
     page = page_of(request, items.order_by("-priority", "pk").prefetch_related("labels", counted))
-    target = task.spec.question(task.spec.target)
     rows = [
-        (item, reading, [(label, target.label_of(label.answers.get(target.key))) for label in item.labels.all()])
+        (item, reading, [(label, answer_texts(task, reading, label.answers)) for label in item.labels.all()])
         for item, reading in zip(page, readings_of(task, page), strict=True)
     ]
     return task_page(request, "annotation/items.html", task, upload=upload, search=search, page=page, rows=rows)
@@ -49,7 +45,8 @@ def item_list(request: HttpRequest, task_id: int) -> HttpResponse:
 @login_required
 def item_page(request: HttpRequest, task_id: int, item_id: int) -> HttpResponse:
     lead, item = led_item(request, task_id, item_id)
-    task = item.task
+    task, (reading,) = item.task, readings_of(item.task, [item])
+    shown = {"item": item, "reading": reading}
     if item.gold is not None:
         initial = {**item.content, **item.gold, "explanation": item.explanation}
         gold_form = GoldForm(task, posted(request, "gold"), initial=initial, fixed_item=True)
@@ -58,25 +55,23 @@ def item_page(request: HttpRequest, task_id: int, item_id: int) -> HttpResponse:
         elif posted(request, "retire"):
             gold.retire_gold(lead, item)
         else:
-            return _item_page(request, item, "annotation/gold_item.html", form=gold_form, section="qualification")
+            return task_page(
+                request, "annotation/gold_item.html", task, form=gold_form, section="qualification", **shown
+            )
         messages.success(request, _("The gold bank is updated."))
         return redirect("qualification", task_id)
 
     decision = item.labels.filter(source=Label.Source.ADJUDICATED).first()
-    form = DecisionForm(task, posted(request, "decide"), initial=decision and decision.answers)
+    form = DecisionForm(task, reading, posted(request, "decide"), initial=decision and decision.answers)
     if form.is_valid() or posted(request, "withdraw"):
         answers = {key: answer for key, answer in form.cleaned_data.items() if answer} if form.is_bound else {}
         labels.adjudicate(lead, item, answers)
         return redirect(item)
     judgments = Judgment.objects.current().filter(assignment__item=item).select_related("assignment__member")
-    votes = [(each.assignment, _option_labels(task, each.answers)) for each in judgments.order_by("assignment")]
-    given = [(label, _option_labels(task, label.answers)) for label in item.labels.order_by("-source")]
+    votes = [(each.assignment, answer_texts(task, reading, each.answers)) for each in judgments.order_by("assignment")]
+    given = [(label, answer_texts(task, reading, label.answers)) for label in item.labels.order_by("-source")]
     context = {"form": form, "votes": votes, "labels": given, "decision": decision, "section": "items"}
-    return _item_page(request, item, "annotation/item.html", **context)
-
-
-def _item_page(request: HttpRequest, item: Item, template: str, **context: Any) -> HttpResponse:
-    return task_page(request, template, item.task, item=item, reading=readings_of(item.task, [item])[0], **context)
+    return task_page(request, "annotation/item.html", task, **context, **shown)
 
 
 @login_required

@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import gold, importing, qualification, tasks
+from annotation import gold, importing, job_kinds, qualification, tasks
 from annotation.access import led_task
-from annotation.cards import readings_of
+from annotation.cards import answer_texts, readings_of
 from annotation.forms import GoldForm, TestRulesForm, UploadForm
 from annotation.views.shortcuts import task_page
 from projects.forms import refusals_on
@@ -24,7 +24,7 @@ def qualification_page(request: HttpRequest, task_id: int) -> HttpResponse:
     upload = UploadForm(posted(request, "upload"), request.FILES or None)
     if upload.is_valid():
         with refusals_on(upload):
-            job = importing.start_import(lead, task, importing.GOLD, upload.cleaned_data["file"], preview=True)
+            job = importing.start_import(lead, task, job_kinds.GOLD, upload.cleaned_data["file"], preview=True)
             return redirect(job)
     written = GoldForm(task, posted(request, "write"))
     if written.is_valid():
@@ -40,9 +40,8 @@ def qualification_page(request: HttpRequest, task_id: int) -> HttpResponse:
             return redirect("qualification", task_id)
 
     page = page_of(request, task.items.bank().order_by("-pk"))
-    target = task.spec.question(task.spec.target)
     bank = [
-        (item, reading, target.label_of(item.gold.get(target.key)))
+        (item, reading, answer_texts(task, reading, item.gold))
         for item, reading in zip(page, readings_of(task, page), strict=True)
     ]
     candidates = task.seats.exclude(attempts=None).select_related("member").prefetch_related("attempts")

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from annotation import qualification
 from annotation.assignment import claim
 from annotation.judging import save_answers
-from annotation.kinds import Question
+from annotation.kinds import RANKING, Question
 from annotation.models import Standing, Task
 from projects.models import Membership
+
+Truth = Mapping[str, Mapping[str, str]]
+"""By item key, the answers that a careful annotator gives. For a typed question: words, with `;` between them."""
 
 
 @dataclass
 class SimulatedAnnotator:
     member: Membership
     task: Task
-    truth: Mapping[str, Mapping[str, str]]
+    truth: Truth
     care: float
-    """The chance of giving the true answer. Otherwise the answer is a guess; at 0 it is always the last option."""
+    """The chance of giving the true answer and not a guess. At 0 the answer is always the last option."""
     chance: random.Random
 
     def take_test(self) -> bool:
@@ -26,12 +29,23 @@ class SimulatedAnnotator:
         return qualification.standing_of(self.member, self.task) == Standing.PASSED
 
     def judge_next(self, care: float | None = None) -> None:
-        for assignment in claim(self.member, self.task, 1).assignments:
-            truth = self.truth[assignment.item.key]
-            answers = {each.key: self._answer(each, truth[each.key], care or self.care) for each in self.task.questions}
-            save_answers(assignment, answers)
+        for lease in claim(self.member, self.task, 1).assignments:
+            truth = self.truth[lease.item.key]
+            if self.task.kind == RANKING.key:
+                places = [key for key in self.task.questions[0].option_keys if lease.item.content[key]]
+                guess = dict(zip(truth, self.chance.sample(places, 2), strict=True))
+                answers = truth if self.chance.random() < self.care else guess
+            else:
+                answers = {
+                    each.key: self._answer(each, truth[each.key], care or self.care) for each in self.task.questions
+                }
+            save_answers(lease, answers)
 
     def _answer(self, question: Question, truth: str, care: float) -> str:
+        keys = question.option_keys
+        if not keys:
+            return ",".join(self.chance.sample(truth.split(";"), 2))
         if not care:
-            return question.option_keys[-1]
-        return truth if self.chance.random() < care else self.chance.choice(question.option_keys)
+            return keys[-1]
+        near = keys[max(0, keys.index(truth) - 1) : keys.index(truth) + 2]
+        return truth if self.chance.random() < care else self.chance.choice(near)

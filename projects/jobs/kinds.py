@@ -1,3 +1,5 @@
+"""Each app registers its kinds of job in a light module called `job_kinds`."""
+
 from dataclasses import dataclass
 
 JOB_KINDS: dict[str, "JobKind"] = {}

@@ -63,7 +63,7 @@ def test_the_spreadsheet_keeps_text_as_text_and_kappa_as_a_number_and_the_csv_is
     site.bo.work(task, SALIENT)
     site.cy.work(task, NOT_SALIENT, limit=1)
     site.cy.work(task, SALIENT)
-    book = openpyxl.load_workbook(io.BytesIO(site.ada.browser().get(f"/tasks/{task}/judgments.xlsx").getvalue()))
+    book = openpyxl.load_workbook(io.BytesIO(site.ada.browser().get(f"/tasks/{task}/workbook.xlsx").getvalue()))
     assert (book["judgments"]["D2"].value, book["judgments"]["D2"].data_type) == ("=1+1", "s")
     assert book["agreement"]["B2"].value == pytest.approx(-0.2)
     assert site.ada.judgments(task)[0] == {"item": "=雨0", "worker": "Bo", "question": "sufficiency", "label": "often"}

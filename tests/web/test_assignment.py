@@ -167,7 +167,10 @@ def test_a_judgment_records_the_instructions_that_it_was_made_under(site):
     first, second = site.bo.claim(task, 2)
     browser = site.ada.browser()
     form = browser.get(f"/tasks/{task}/settings/").context["wording"]
-    wording = {field.name: field.value() for field in form} | {"instructions": "New.", "salience-salient": "Typical"}
+    wording = {field.name: field.value() for field in form} | {
+        "instructions": "New.",
+        "option-salience-salient": "Typical",
+    }
     browser.post(f"/tasks/{task}/settings/", wording | {"action": "wording"})
     site.bo.answer(first, instructions_version=1)
     site.bo.answer(second)

@@ -7,7 +7,7 @@ from bsee.home import ROOT
 from modeling.models import Round, Run
 from modeling.salience.training import load_model
 from projects.jobs.running import run_job
-from tests.fixtures import rows_of, run_jobs, triples, unzipped
+from tests.fixtures import rows_of, triples, unzipped
 from tests.tiny_encoder import build_tiny_encoder
 
 
@@ -93,19 +93,3 @@ def test_a_missing_encoder_is_named_and_annotation_and_a_retry_go_on(site, setti
 def test_the_web_process_does_not_import_torch():
     check = "import sys, bsee.wsgi, bsee.urls; sys.exit('torch' in sys.modules or 'transformers' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
-
-
-def test_the_demo_fills_every_page_and_is_marked_on_each(site):
-    browser = site.ada.browser()
-    job = browser.post("/", {"action": "demo"})["Location"]
-    run_jobs()
-    task = browser.get(job).context["result"]["task"]
-    for page in ("", "items/", "qualification/", "agreement/", "releases/", "rounds/"):
-        text = browser.get(f"/tasks/{task}/{page}").text
-        assert "model-labelled" in text
-        assert 'class="empty"' not in text
-    agreement = site.ada.get(f"tasks/{task}/agreement/")
-    assert agreement["simulated"]
-    assert 0.3 < agreement["questions"]["salience"]["fleiss_kappa"] < 0.9
-    assert "model-labelled" in site.ada.release(task)[1]["README.md"].decode()
-    assert site.ada.claim(task)

@@ -1,8 +1,10 @@
 // The desk: keys and taps change the page at once, and the courier tells the server afterwards.
+import { askAbout } from "./conflict.js";
 import { Courier } from "./courier.js";
 import { meaningOf } from "./keys.js";
+import { Meter } from "./meter.js";
 import { Outbox } from "./outbox.js";
-import { Sheet, writeParts } from "./sheet.js";
+import { Sheet } from "./sheet.js";
 import { Trail, isHandled } from "./trail.js";
 
 const LOOK_AGAIN = 20000;
@@ -11,44 +13,42 @@ const element = (id) => document.getElementById(id);
 const setup = JSON.parse(element("setup").textContent);
 const trail = new Trail(setup.history);
 const outbox = new Outbox(`${setup.storage}outbox:`);
-const sheet = new Sheet(element("item"));
+const sheet = new Sheet(element("sheet"));
+const meter = new Meter(setup);
 const courier = new Courier(setup.task, outbox, { receive, resolve, changed: render });
 const drafts = new Map();
-let answered = setup.answered;
 let shown = null;
 let shownAt = 0;
 let clickedOn = null;
 
-function receive({ assignments, qualification }) {
+function receive({ assignments, qualification, instructions_version }) {
   if (qualification === setup.standing) trail.update(assignments);
+  const isOutdated = instructions_version !== setup.instructionsVersion;
   if (outbox.size) return;
   if (qualification !== setup.standing) location.replace(setup.reportUrl);
   else if (setup.finishUrl && !assignments.length && !trail.current) location.assign(setup.finishUrl);
+  // The lead has changed the questions or the instructions. Show them between two items.
+  else if (isOutdated && !(trail.current && Object.keys(sheet.draft).length)) location.reload();
 }
 
 async function resolve(entry, saved, detail) {
-  const dialog = element("conflict");
-  const ours = outbox.about(saved.id).at(-1).body;
-  writeParts(dialog.querySelector("[data-parts]"), saved.reading.parts);
-  dialog.querySelector("[data-detail]").textContent = detail ?? "";
-  dialog.querySelector("[data-saved]").textContent = sheet.describe(saved.answers);
-  dialog.querySelector("[data-ours]").textContent = sheet.describe(ours.answers);
-  dialog.querySelector("[value=replace]").hidden = !ours.answers || saved.revision <= entry.body.revision;
-  dialog.returnValue = "keep";
-  dialog.showModal();
-  await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
+  const refused = entry.body.answers ? outbox.about(saved.id).filter(({ body }) => body.answers) : [entry];
+  const { answers } = refused.at(-1).body;
+  const canReplace = saved.revision > entry.body.revision;
+  const replace = await askAbout({ dialog: element("conflict"), sheet, saved, answers, detail, canReplace });
 
-  outbox.remove(...outbox.about(saved.id));
-  const card = Object.assign(trail.find(saved.id) ?? {}, saved);
-  if (dialog.returnValue === "replace") send(card, ours.answers);
+  outbox.remove(...refused);
+  const card = trail.correct(saved);
+  if (entry.body.revision === 0 && !saved.answers) meter.answered -= 1;
+  if (replace) send(card, answers);
   drafts.delete(card.id);
   shown = null;
 }
 
 function send(card, answers) {
-  const seconds = card === shown ? Math.round(performance.now() - shownAt) / 1000 : undefined;
+  const seconds = card === shown ? Math.round(performance.now() - shownAt) / 1000 : 0;
   const body = { answers, revision: card.revision, seconds, instructions_version: setup.instructionsVersion };
-  if (!card.answers) answered += 1;
+  meter.count(body);
   Object.assign(card, { answers, revision: card.revision + 1, skipped: false });
   outbox.add(card, body);
 }
@@ -79,13 +79,22 @@ const commands = {
     drafts.delete(card.id);
     trail.forward();
   },
+  confirm(question) {
+    if (sheet.confirm(question)) commands.forward();
+  },
+  flag() {
+    if (!trail.current) return;
+    element("flag").querySelector("form").reset();
+    element("flag").showModal();
+  },
+  leaveField: () => sheet.questions[sheet.active].focus(),
   up: () => sheet.activate(sheet.active - 1),
   down: () => sheet.activate(sheet.active + 1),
   help: () => element("help").showModal(),
 };
 
-function perform(command) {
-  commands[command]();
+function perform(command, ...values) {
+  commands[command](...values);
   if (outbox.size) courier.run();
   render();
 }
@@ -101,10 +110,12 @@ function showOnly(id, state) {
 
 function render() {
   const card = trail.current;
-  showOnly("stage", card ? "item" : courier.state === "saved" && !outbox.size ? "finished" : "loading");
+  const isFinished = !card && courier.state === "saved" && !outbox.size;
+  showOnly("stage", card ? "item" : isFinished ? "finished" : "loading");
   showOnly("save-state", courier.state === "saved" && outbox.size ? "saving" : courier.state);
   showOnly("trouble", courier.state);
-  element("count").textContent = answered;
+  meter.show(isFinished);
+  element("flagged").hidden = !card?.flagged;
   element("unsaved").textContent = outbox.size;
   if (card && card !== shown) {
     if (!drafts.has(card.id)) drafts.set(card.id, { ...card.answers });
@@ -112,7 +123,7 @@ function render() {
     shownAt = performance.now();
   }
   shown = card;
-  const enabled = { back: trail.position > 0, forward: card && isHandled(card), skip: card, help: true };
+  const enabled = { back: trail.position > 0, forward: card && isHandled(card), skip: card, flag: card, help: true };
   for (const button of document.querySelectorAll("[data-do]")) button.disabled = !enabled[button.dataset.do];
 }
 
@@ -123,24 +134,34 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.repeat) return;
   if (dialog) dialog.close();
-  else if (typeof meaning === "number") choose(sheet.optionAt(meaning));
+  else if (typeof meaning === "number") choose(sheet.optionFor(meaning));
   else perform(meaning);
 });
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-option], [data-do]");
+  const button = event.target.closest("[data-option], [data-do], [data-confirm-words]");
   if (!button) return;
   // The second half of a double click must not land on the next item.
   if (event.detail > 1 && shown !== clickedOn && !["back", "forward"].includes(button.dataset.do)) return;
   clickedOn = shown;
   if (button.dataset.do) perform(button.dataset.do);
-  else choose(button);
+  else if (button.dataset.option) choose(button);
+  else perform("confirm", button.closest("[data-question]"));
 });
 
+element("flag").addEventListener("submit", ({ submitter }) => {
+  const flag = element("comment").value.trim();
+  if (submitter.value !== "send" || !flag) return;
+  outbox.add(Object.assign(trail.current, { flagged: true }), { flag });
+  courier.run();
+  render();
+});
 element("help").addEventListener("close", () => {
   localStorage.setItem(`${setup.storage}instructions`, setup.instructionsVersion);
-  sheet.activate(sheet.active);
 });
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => sheet.activate(sheet.active));
+}
 addEventListener("online", () => courier.run());
 addEventListener("beforeunload", (event) => {
   if (outbox.entries.some((entry) => !entry.stored)) event.preventDefault();
@@ -149,8 +170,8 @@ addEventListener("beforeunload", (event) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 setInterval(() => !trail.current && !document.hidden && courier.fetchItems(), LOOK_AGAIN);
 
-for (const { card } of outbox.entries) {
-  if (card.revision === 1 && !trail.find(card.id)?.answers) answered += 1;
+for (const { card, body } of outbox.entries.filter(({ card }) => isHandled(card))) {
+  if (body.answers && card.revision > (trail.find(card.id)?.revision ?? 0)) meter.count(body);
   trail.restore(card);
 }
 if (localStorage.getItem(`${setup.storage}instructions`) !== String(setup.instructionsVersion)) commands.help();

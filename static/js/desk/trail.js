@@ -27,6 +27,15 @@ export class Trail {
     this.cards.push(...leased.filter((card) => !this.find(card.id)));
   }
 
+  // Take the server's word for an item. One that it has no answer to comes round again with the next claim.
+  correct(saved) {
+    const place = this.cards.indexOf(this.find(saved.id));
+    if (saved.answers || place < 0) return Object.assign(this.cards[place] ?? {}, saved);
+    this.cards.splice(place, 1);
+    if (place < this.position) this.position -= 1;
+    return saved;
+  }
+
   back() {
     this.position = Math.max(0, this.position - 1);
   }

@@ -1,76 +1,6 @@
-"""Task kinds as data. Everything that differs between kinds is here or in the kind's template."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
-
+from annotation.kinds.spec import Content, Kind, Option, Question, Reading
+from annotation.phrasing import Phrasing
 from projects.errors import gettext_noop
-
-
-@dataclass(frozen=True)
-class Option:
-    key: str
-    label: str
-    score: float
-
-
-@dataclass(frozen=True)
-class Question:
-    key: str
-    title: str
-    prompt: str
-    options: tuple[Option, ...]
-    ordinal: bool = False
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> "Question":
-        """The inverse of `dataclasses.asdict`."""
-        return cls(**data | {"options": tuple(Option(**option) for option in data["options"])})
-
-    @property
-    def option_keys(self) -> list[str]:
-        return [option.key for option in self.options]
-
-    @property
-    def ascending_keys(self) -> list[str]:
-        return [option.key for option in sorted(self.options, key=lambda option: option.score)]
-
-    @property
-    def scores(self) -> dict[str, float]:
-        return {option.key: option.score for option in self.options}
-
-    def label_of(self, key: str | None) -> str:
-        return next((option.label for option in self.options if option.key == key), "")
-
-
-@dataclass(frozen=True)
-class Kind:
-    key: str
-    name: str
-    id_field: str
-    fields: tuple[str, ...]
-    concept_fields: tuple[str, ...]
-    questions: tuple[Question, ...]
-    target: str
-    """The question whose answer is the dataset's label."""
-    instructions: str
-
-    @property
-    def template(self) -> str:
-        return f"annotation/kinds/{self.key}.html"
-
-    def question(self, key: str) -> Question:
-        return next(question for question in self.questions if question.key == key)
-
-    def asking(self, questions: Iterable[Question]) -> "Kind":
-        return replace(self, questions=tuple(questions))
-
-
-FIELD_NAMES = {
-    "subject": gettext_noop("Subject"),
-    "predicate": gettext_noop("Predicate"),
-    "object": gettext_noop("Object"),
-}
 
 HOW_OFTEN = (
     Option("often", gettext_noop("Often"), 1),
@@ -78,11 +8,21 @@ HOW_OFTEN = (
     Option("rarely", gettext_noop("Rarely"), 0),
 )
 
+
+def read(triple: Content, phrasing: Phrasing) -> Reading:
+    roles = {phrasing.concept_side: "concept", phrasing.associate_side: "associate"}
+    return {
+        "parts": [(text, roles.get(field, "")) for text, field in phrasing.parts(triple)],
+        "slots": {role: triple[field] for field, role in roles.items()},
+    }
+
+
 # The questions and the examples' answers follow sections 3 and 4.2.1 and Table 1 of Qu et al.,
 # "Commonsense Knowledge Salience Evaluation with a Benchmark Dataset in E-commerce".
 SALIENCE = Kind(
     key="salience",
     name=gettext_noop("Salience"),
+    summary=gettext_noop("Is a triple typical of its concept? With sufficiency and necessity."),
     id_field="triple_id",
     fields=("subject", "predicate", "object"),
     concept_fields=("subject", "object"),
@@ -109,6 +49,9 @@ SALIENCE = Kind(
         ),
     ),
     target="salience",
+    read=read,
+    is_phrased=True,
+    is_releasable=True,
     instructions=gettext_noop(
         "You will read short statements that link two things. Many are true. We want to know which are "
         "**salient**: so typical that most people who think of the one would think of the other.\n\n"
@@ -125,5 +68,3 @@ SALIENCE = Kind(
         "Answer for most people, not for your own habits. If you do not know a word, skip the statement."
     ),
 )
-
-KINDS = {kind.key: kind for kind in (SALIENCE,)}

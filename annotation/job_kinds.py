@@ -1,0 +1,18 @@
+from projects.errors import gettext_noop
+from projects.jobs.kinds import JobKind, register
+
+ITEMS = register(
+    JobKind(
+        "import",
+        gettext_noop("Import of items"),
+        "annotation.importing.run_import",
+        "annotation/imported.html",
+        "items",
+    )
+)
+GOLD = register(JobKind("gold", gettext_noop("Import of gold"), ITEMS.handler, ITEMS.result_template, "qualification"))
+SETS = register(
+    JobKind(
+        "sets", gettext_noop("Sets to rank"), "annotation.ranking.sets.run_sets", "annotation/imported.html", "items"
+    )
+)
