@@ -1,97 +1,123 @@
 """Handing out items."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import connection, transaction
-from django.db.models import F
-from django.utils import timezone
+from django.db import transaction
 
 from annotation import qualification
+from annotation.cards import Lease
 from annotation.leases import expire_leases
-from annotation.models import Assignment, Standing, Task
+from annotation.models import Standing, Task
 from annotation.turns import take_turn
 from projects.models import Membership
+from projects.prepared import fetch
 
 MAX_CLAIM = 50
 PASS_LOCKED_ROWS = "FOR NO KEY UPDATE SKIP LOCKED"
 WAIT_FOR_LOCKED_ROWS = "FOR NO KEY UPDATE"
 
+# A person's standing, whether any lease in the task is overdue, whether theirs are half over, and their open leases.
+SITUATION = """
+WITH leased AS MATERIALIZED (
+    SELECT id, item_id, member_id, leased_until FROM annotation_assignment WHERE task_id = %(task)s AND state = 'open'
+)
+SELECT (SELECT standing FROM annotation_seat WHERE task_id = %(task)s AND member_id = %(member)s),
+       EXISTS (SELECT FROM leased WHERE leased_until < now()),
+       EXISTS (SELECT FROM leased WHERE member_id = %(member)s AND leased_until < now() + %(lease)s / 2),
+       (SELECT json_agg((SELECT json_build_array(leased.id, external_id, content) FROM annotation_item WHERE id = item_id)
+                        ORDER BY id)
+        FROM leased WHERE member_id = %(member)s)
+"""
+
+# Locked leases are being expired, by someone who may be waiting for the items that we are about to lock.
+RENEW = """
+UPDATE annotation_assignment SET leased_until = now() + %(lease)s WHERE id = ANY(ARRAY(
+    SELECT id FROM annotation_assignment WHERE task_id = %(task)s AND member_id = %(member)s AND state = 'open'
+    FOR NO KEY UPDATE SKIP LOCKED
+)) RETURNING id
+"""
+
+# Near the end of a task the share shrinks, so that nobody sits on work that others could do.
 CLAIM = """
-WITH picked AS MATERIALIZED (
-    SELECT id, priority FROM annotation_item item
+WITH people AS (
+    SELECT greatest(count(*), 1) AS count FROM projects_membership
+    WHERE project_id = %(project)s AND role <> 'lead' AND removed_at IS NULL AND %(count)s > 1
+), share AS (
+    SELECT least(%(count)s, greatest(1, sum(free) / (SELECT count FROM people))) AS count FROM (
+        SELECT wanted - taken AS free FROM annotation_item WHERE task_id = %(task)s AND taken < wanted
+        ORDER BY priority DESC, id LIMIT %(count)s * (SELECT count FROM people)
+    ) front
+), picked AS MATERIALIZED (
+    SELECT id, priority, external_id, content FROM annotation_item item
     WHERE task_id = %(task)s AND taken < wanted AND NOT EXISTS (
         SELECT FROM annotation_assignment WHERE item_id = item.id AND member_id = %(member)s AND state <> 'expired'
         OFFSET 0  -- one probe for each item: as a join, the planner may read all of the person's work
     )
-    ORDER BY priority DESC, id LIMIT %(count)s {lock}
+    ORDER BY priority DESC, id LIMIT greatest(0, (SELECT count FROM share) - %(held)s) {lock}
 ), counted AS (
     UPDATE annotation_item SET taken = taken + 1 WHERE id = ANY(ARRAY(SELECT id FROM picked))
+), leased AS (
+    INSERT INTO annotation_assignment (task_id, item_id, member_id, state, leased_until)
+    SELECT %(task)s, id, %(member)s, 'open', now() + %(lease)s FROM picked ORDER BY priority DESC, id
+    ON CONFLICT (item_id, member_id) DO UPDATE SET state = 'open', leased_until = excluded.leased_until
+    RETURNING id, item_id
 )
-INSERT INTO annotation_assignment (task_id, item_id, member_id, state, leased_until)
-SELECT %(task)s, id, %(member)s, 'open', %(until)s FROM picked ORDER BY priority DESC, id
-ON CONFLICT (item_id, member_id) DO UPDATE SET state = 'open', leased_until = excluded.leased_until
+SELECT leased.id, external_id, content::json FROM leased JOIN picked ON picked.id = item_id ORDER BY leased.id
 """
 
 
 @dataclass(frozen=True)
 class Claim:
     standing: str
-    assignments: list[Assignment]
+    assignments: list[Lease]
+    saw_overdue_leases: bool = False
 
 
-def claim(member: Membership, task: Task, count: int) -> Claim:
-    """Top the person's open leases up to `count`, and return them all. Asking again changes nothing."""
+def claim(member: Membership, task: Task, count: int, *, first: Callable[[], None] | None = None) -> Claim:
+    """Top the person's open leases up to `count`, and return them all. Asking again changes nothing.
+
+    `first` is an answer or a skip from `judging`. It shares the person's turn, and has committed when this returns.
+    """
     count = min(count, MAX_CLAIM) if task.is_open else 0
-    expire_leases(task)
-    found = _top_up(member, task, count, PASS_LOCKED_ROWS)
+    with transaction.atomic():
+        take_turn(member)
+        if first:
+            first()
+        found = _top_up(member, task, count, PASS_LOCKED_ROWS, defer=True)
+    # What follows waits for other people's rows, which is free of deadlocks only while we hold none.
+    if found.saw_overdue_leases:
+        expire_leases(task)
+        found = _in_own_turn(member, task, count, PASS_LOCKED_ROWS)
     if count and found.standing == Standing.PASSED and not found.assignments:
-        # Rows that others are claiming may still have room. Wait for them, holding no other, before giving up.
-        return _top_up(member, task, 1, WAIT_FOR_LOCKED_ROWS)
+        # Rows that others are claiming may still have room.
+        found = _in_own_turn(member, task, 1, WAIT_FOR_LOCKED_ROWS)
     return found
 
 
 @transaction.atomic
-def _top_up(member: Membership, task: Task, count: int, lock: str) -> Claim:
+def _in_own_turn(member: Membership, task: Task, count: int, lock: str) -> Claim:
     take_turn(member)
-    standing = qualification.seat(member, task) if count else qualification.standing_of(member, task)
-    held = _open_assignments(member, task)
+    return _top_up(member, task, count, lock)
+
+
+def _top_up(member: Membership, task: Task, count: int, lock: str, *, defer: bool = False) -> Claim:
+    """With `defer`, nothing is leased while overdue leases keep items from the front of the queue."""
+    lease = timedelta(minutes=task.lease_minutes)
+    whose = {"project": task.project_id, "task": task.pk, "member": member.pk, "lease": lease}
+    ((standing, is_overdue, is_ageing, rows),) = fetch(SITUATION, whose)
+    if standing is None and count:
+        standing = qualification.seat(member, task)
+        ((*_, rows),) = fetch(SITUATION, whose)
+    standing = standing or qualification.standing_of(member, task)
+    held = [Lease(*row) for row in rows or []]
     if standing != Standing.PASSED:
         return Claim(standing, held[:count])
-    _renew(task, held)
+    if is_ageing:
+        fetch(RENEW, whose)
     if member.is_participant:
         count = min(count, member.allowance.left)
-    missing = _fair_share(task, count) - len(held)
-    if missing > 0 and _lease(member, task, missing, lock):
-        held = _open_assignments(member, task)
-    return Claim(standing, held)
-
-
-def _open_assignments(member: Membership, task: Task) -> list[Assignment]:
-    held = task.assignments.filter(member=member, state=Assignment.State.OPEN)
-    return list(held.select_related("item").order_by("pk"))
-
-
-def _renew(task: Task, held: list[Assignment]) -> None:
-    now, lease = timezone.now(), timedelta(minutes=task.lease_minutes)
-    if ageing := [each.pk for each in held if each.leased_until and each.leased_until < now + lease / 2]:
-        # Locked rows are being expired, by someone who may be waiting for the items that we are about to lock.
-        unlocked = Assignment.objects.filter(pk__in=ageing).select_for_update(no_key=True, skip_locked=True)
-        Assignment.objects.filter(pk__in=list(unlocked.values_list("pk", flat=True))).update(leased_until=now + lease)
-
-
-def _fair_share(task: Task, count: int) -> int:
-    """Near the end of a task people get fewer items each, so that nobody sits on work that others could do."""
-    if count <= 1:
-        return count
-    people = max(1, Membership.objects.annotators().filter(project=task.project_id).count())
-    free = task.items.filter(taken__lt=F("wanted")).order_by("-priority", "pk")[: count * people]
-    slots = sum(free.values_list(F("wanted") - F("taken"), flat=True))
-    return max(1, min(count, slots // people))
-
-
-def _lease(member: Membership, task: Task, count: int, lock: str) -> int:
-    until = timezone.now() + timedelta(minutes=task.lease_minutes)
-    with connection.cursor() as cursor:
-        cursor.execute(CLAIM.format(lock=lock), {"task": task.pk, "member": member.pk, "count": count, "until": until})
-        return int(cursor.rowcount)
+    if count > len(held) and not (is_overdue and defer):
+        held += [Lease(*row) for row in fetch(CLAIM.format(lock=lock), whose | {"count": count, "held": len(held)})]
+    return Claim(standing, held, is_overdue)

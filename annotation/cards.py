@@ -1,7 +1,9 @@
 """Items as people see them. Nothing here reads a label, so nothing here can give one away."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from annotation.kinds.spec import Reading, filled
 from annotation.models import Assignment, Item, Judgment, Task
@@ -9,11 +11,21 @@ from annotation.phrasing import PLAIN, phrasing_for
 from annotation.predicates import phrasings_of
 
 
-def fields_of(task: Task, item: Item) -> dict[str, Any]:
+class Lease(NamedTuple):
+    """An assignment as its owner may see it."""
+
+    id: int
+    external_id: str
+    content: dict[str, str]
+    revision: int = 0
+    answers: dict[str, Any] | None = None
+
+
+def fields_of(task: Task, item: Item | Lease) -> dict[str, Any]:
     return {task.spec.id_field: item.external_id, **{name: item.content[name] for name in task.spec.fields}}
 
 
-def readings_of(task: Task, items: Iterable[Item]) -> list[Reading]:
+def readings_of(task: Task, items: Iterable[Item | Lease]) -> list[Reading]:
     contents = [item.content for item in items]
     if not task.spec.is_phrased:
         return [task.spec.read(content, PLAIN) for content in contents]
@@ -31,16 +43,20 @@ def answer_texts(task: Task, reading: Reading, answers: Mapping[str, Any]) -> li
     ]
 
 
-def cards_of(task: Task, assignments: Sequence[Assignment]) -> list[dict[str, Any]]:
-    answered = Judgment.objects.current().filter(assignment__in=[each for each in assignments if each.revision])
-    answers = dict(answered.values_list("assignment", "answers"))
+def leases_of(assignments: QuerySet[Assignment]) -> list[Lease]:
+    current = Judgment.objects.filter(assignment=OuterRef("pk"), revision=OuterRef("revision")).values("answers")
+    rows = assignments.values_list("pk", "item__external_id", "item__content", "revision", Subquery(current))
+    return [Lease(*row) for row in rows]
+
+
+def cards_of(task: Task, leases: Sequence[Lease]) -> list[dict[str, Any]]:
     return [
         {
-            "id": assignment.pk,
-            "item": fields_of(task, assignment.item),
+            "id": lease.id,
+            "item": fields_of(task, lease),
             "reading": reading,
-            "revision": assignment.revision,
-            "answers": answers.get(assignment.pk),
+            "revision": lease.revision,
+            "answers": lease.answers,
         }
-        for assignment, reading in zip(assignments, readings_of(task, [each.item for each in assignments]), strict=True)
+        for lease, reading in zip(leases, readings_of(task, leases), strict=True)
     ]

@@ -3,15 +3,15 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.models import Assignment, Flag, Task
+from annotation.models import Flag, Task
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.models import Membership
 
 
-def raise_flag(assignment: Assignment, comment: str) -> None:
+def raise_flag(assignment_id: int, comment: str) -> None:
     """Sending the same comment again is harmless."""
-    Flag.objects.bulk_create([Flag(assignment_id=assignment.pk, comment=comment)], ignore_conflicts=True)
+    Flag.objects.bulk_create([Flag(assignment_id=assignment_id, comment=comment)], ignore_conflicts=True)
 
 
 def flags_of(task: Task) -> QuerySet[Flag]:

@@ -1,22 +1,47 @@
-"""Saving, revising and skipping."""
+"""Saving, revising and skipping. Each runs in the person's turn, as the `first` of a claim."""
 
+import json
 from collections.abc import Mapping
-from typing import Any
-
-from django.db import transaction
-from django.utils import timezone
+from typing import Any, NamedTuple
 
 from annotation import qualification
 from annotation.answers import checked_answers
 from annotation.leases import settle_slots
-from annotation.models import Assignment, Item, Judgment
-from annotation.turns import take_turn
+from annotation.models import Assignment, Attempt, Item, Judgment, Task
 from projects.errors import Conflict, Refusal
+from projects.models import Membership
+from projects.prepared import fetch
+
+LOCK = """
+SELECT state, revision, attempt_id, is_correct, item_id, (SELECT content::json FROM annotation_item WHERE id = item_id)
+FROM annotation_assignment WHERE id = %s FOR NO KEY UPDATE
+"""
+
+SAVE = """
+WITH saved AS (
+    UPDATE annotation_assignment
+    SET revision = revision + 1, state = 'answered', answered_at = coalesce(answered_at, clock_timestamp()),
+        counts = counts OR state = 'open' AND attempt_id IS NULL
+    WHERE id = %(assignment)s RETURNING id, revision
+)
+INSERT INTO annotation_judgment (assignment_id, revision, answers, seconds, instructions_version, created_at)
+SELECT id, revision, %(answers)s::jsonb, %(seconds)s, %(version)s, clock_timestamp() FROM saved RETURNING id
+"""
 
 
-@transaction.atomic
+class Locked(NamedTuple):
+    state: str
+    revision: int
+    attempt_id: int | None
+    is_correct: bool | None
+    item_id: int
+    content: dict[str, str]
+
+
 def save_answers(
-    assignment: Assignment,
+    member: Membership,
+    task: Task,
+    assignment_id: int,
     answers: Mapping[str, Any],
     *,
     revision: int | None = None,
@@ -24,52 +49,31 @@ def save_answers(
     instructions_version: int | None = None,
 ) -> None:
     """Sending the same answers again is harmless. `revision` is the one that the sender last saw."""
-    task = assignment.task
-    answers = checked_answers(task.spec, assignment.item.content, answers)
-    _lock(assignment)
-    if assignment.revision:
-        if answers == assignment.judgments.get(revision=assignment.revision).answers:
+    before = Locked(*fetch(LOCK, [assignment_id])[0])
+    answers = checked_answers(task.spec, before.content, answers)
+    if before.revision:
+        if answers == Judgment.objects.get(assignment=assignment_id, revision=before.revision).answers:
             return
-        if revision is not None and revision < assignment.revision:
+        if revision is not None and revision < before.revision:
             raise Conflict("You have answered this item differently somewhere else.")
-    if assignment.is_correct is not None:
+    if before.is_correct is not None:
         raise Conflict("This test has been graded, so its answers can no longer change.")
+    if before.state == Assignment.State.SKIPPED and member.is_participant and not member.allowance.left:
+        raise Conflict("You have already answered all the items of this study.")
 
-    was = assignment.state
-    assignment.revision += 1
-    Judgment.objects.create(
-        assignment=assignment,
-        revision=assignment.revision,
-        answers=answers,
-        seconds=seconds,
-        instructions_version=min(instructions_version or task.instructions_version, task.instructions_version),
-    )
-    assignment.state = Assignment.State.ANSWERED
-    assignment.answered_at = assignment.answered_at or timezone.now()
-    assignment.counts |= was == Assignment.State.OPEN and assignment.attempt_id is None
-    assignment.save(update_fields=["revision", "state", "answered_at", "counts"])
-
-    if assignment.attempt is not None:
-        qualification.grade_if_finished(assignment.attempt)
-    elif was in (Assignment.State.EXPIRED, Assignment.State.SKIPPED):
-        settle_slots(Item.objects.filter(pk=assignment.item_id))
+    version = min(instructions_version or task.instructions_version, task.instructions_version)
+    fetch(SAVE, {"assignment": assignment_id, "answers": json.dumps(answers), "seconds": seconds, "version": version})
+    if before.attempt_id:
+        qualification.grade_if_finished(Attempt.objects.get(pk=before.attempt_id))
+    elif before.state in (Assignment.State.EXPIRED, Assignment.State.SKIPPED):
+        settle_slots(Item.objects.filter(pk=before.item_id))
 
 
-@transaction.atomic
-def skip(assignment: Assignment) -> None:
+def skip(assignment_id: int) -> None:
     """A skip is no rating: the item goes to others, and is not offered to this person again."""
-    _lock(assignment)
-    if assignment.attempt_id:
+    before = Locked(*fetch(LOCK, [assignment_id])[0])
+    if before.attempt_id:
         raise Refusal("An item of the qualification test cannot be skipped.")
-    if assignment.state != Assignment.State.ANSWERED:
-        assignment.state = Assignment.State.SKIPPED
-        assignment.save(update_fields=["state"])
-        settle_slots(Item.objects.filter(pk=assignment.item_id))
-
-
-def _lock(assignment: Assignment) -> None:
-    take_turn(assignment.member)
-    assignment.refresh_from_db(
-        fields=["state", "revision", "counts", "is_correct", "answered_at"],
-        from_queryset=Assignment.objects.select_for_update(no_key=True),
-    )
+    if before.state != Assignment.State.ANSWERED:
+        Assignment.objects.filter(pk=assignment_id).update(state=Assignment.State.SKIPPED)
+        settle_slots(Item.objects.filter(pk=before.item_id))

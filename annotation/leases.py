@@ -45,9 +45,7 @@ def end_leases(assignments: QuerySet[Assignment]) -> None:
 
 
 def expire_leases(task: Task) -> None:
-    overdue = task.assignments.filter(state=Assignment.State.OPEN, leased_until__lt=Now())
-    if overdue.exists():
-        end_leases(overdue)
+    end_leases(task.assignments.filter(leased_until__lt=Now()))
 
 
 def free_leases_of(member: Membership, **_: Any) -> None:

@@ -14,17 +14,20 @@ from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal
 from projects.models import Membership
+from projects.prepared import fetch
 from projects.text import fold
 
 PAPER_PREDICATES = ("requires", "capable of", "complementary")
 MAX_RELATION_OPTIONS = 40
+PHRASINGS = """
+SELECT folded_name, template, concept_side FROM annotation_predicate
+WHERE project_id = %(project)s AND (%(names)s::text[] IS NULL OR folded_name = ANY(%(names)s))
+"""
 
 
 def phrasings_of(project_id: int, names: Iterable[str] | None = None) -> dict[str, Phrasing]:
-    predicates = Predicate.objects.filter(project=project_id)
-    if names is not None:
-        predicates = predicates.filter(folded_name__in={fold(name) for name in names})
-    rows = predicates.order_by("pk").values_list("folded_name", "template", "concept_side")
+    folded = None if names is None else [fold(name) for name in set(names)]
+    rows = fetch(PHRASINGS, {"project": project_id, "names": folded})
     return {name: Phrasing(template, side) for name, template, side in rows}
 
 

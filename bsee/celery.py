@@ -9,8 +9,6 @@ from typing import Any
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bsee.settings")
-# The checks import every view. The web process has run them.
-os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 app = Celery("bsee")
 app.config_from_object("django.conf:settings", namespace="CELERY")

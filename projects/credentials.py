@@ -10,8 +10,12 @@ from django.utils import timezone
 
 from projects.errors import Refusal
 from projects.models import ApiToken, SignInLink, User
+from projects.prepared import columns, fetch, instance
 
 LINK_LIFETIME = timedelta(days=7)
+TOKEN_OWNER = f"""
+SELECT {columns(User, "u")} FROM projects_user u JOIN projects_apitoken ON user_id = u.id WHERE digest = %s AND is_active
+"""
 
 
 def digest(secret: str) -> str:
@@ -26,7 +30,7 @@ def issue_token(user: User) -> str:
 
 
 def user_with_token(key: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest(key), is_active=True).first()
+    return next((instance(User, row) for row in fetch(TOKEN_OWNER, [digest(key)])), None)
 
 
 def issue_link(user: User | None) -> str:

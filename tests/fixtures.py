@@ -79,7 +79,7 @@ class Person:
 
     def browser(self):
         client = Client()
-        client.force_login(self.user, backend="django.contrib.auth.backends.ModelBackend")
+        client.force_login(self.user, backend="projects.sessions.Backend")
         return client
 
     def request(self, method, path, data=None, status=None, **options):

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import judging, qualification
+from annotation import assignment, judging, qualification
 from annotation.access import joined_task, own_assignment
 from annotation.api.serializers import (
     AnswerSerializer,
@@ -14,16 +14,13 @@ from annotation.api.serializers import (
     ClaimSerializer,
     ReportSerializer,
 )
-from annotation.assignment import claim
-from annotation.cards import cards_of, fields_of
+from annotation.cards import cards_of, fields_of, leases_of
 from annotation.flags import raise_flag
 from annotation.models import Task
 from projects.api.views import valid_data
-from projects.models import Membership
 
 
-def _claimed(member: Membership, task: Task, count: int) -> Response:
-    found = claim(member, task, count)
+def _reply(task: Task, found: assignment.Claim) -> Response:
     cards = cards_of(task, found.assignments)
     return Response(
         {"assignments": cards, "qualification": found.standing, "instructions_version": task.instructions_version}
@@ -35,29 +32,32 @@ class Claim(APIView):
     def post(self, request: Request, task_id: int) -> Response:
         """Top your open leases up to `count`, and get them all. Empty when nothing is left for you."""
         member, task = joined_task(request, task_id)
-        return _claimed(member, task, valid_data(ClaimSerializer, request)["count"])
+        return _reply(task, assignment.claim(member, task, valid_data(ClaimSerializer, request)["count"]))
 
 
 class AssignmentDetail(APIView):
     @extend_schema(responses=CardSerializer)
     def get(self, request: Request, assignment_id: int) -> Response:
         """One of your own assignments, with your answers."""
-        assignment = own_assignment(request, assignment_id)
-        return Response(cards_of(assignment.task, [assignment])[0])
+        _, task = own_assignment(request, assignment_id)
+        return Response(cards_of(task, leases_of(task.assignments.filter(pk=assignment_id)))[0])
 
     @extend_schema(request=AnswerSerializer, responses=ClaimedSerializer)
     def put(self, request: Request, assignment_id: int) -> Response:
         """Save, skip or flag, then claim. Repeating it is harmless; 409 if `revision` is stale and answers differ."""
-        assignment = own_assignment(request, assignment_id)
+        member, task = own_assignment(request, assignment_id)
         data = valid_data(AnswerSerializer, request)
         count, flag = data.pop("claim"), data.pop("flag", None)
-        if data.pop("skip"):
-            judging.skip(assignment)
-        elif "answers" in data:
-            judging.save_answers(assignment, **data)
-        if flag:
-            raise_flag(assignment, flag)
-        return _claimed(assignment.member, assignment.task, count)
+
+        def record() -> None:
+            if data.pop("skip"):
+                judging.skip(assignment_id)
+            elif "answers" in data:
+                judging.save_answers(member, task, assignment_id, **data)
+            if flag:
+                raise_flag(assignment_id, flag)
+
+        return _reply(task, assignment.claim(member, task, count, first=record))
 
 
 class Qualification(APIView):

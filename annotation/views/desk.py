@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 
 from annotation import qualification
 from annotation.access import joined_task
-from annotation.cards import answer_texts, cards_of, readings_of
+from annotation.cards import answer_texts, cards_of, leases_of, readings_of
 from annotation.models import Assignment, Attempt, Standing
 from annotation.tallies import items_left_for
 from annotation.work_time import LONGEST_ITEM_SECONDS, active_seconds
@@ -30,7 +30,7 @@ def desk(request: HttpRequest, task_id: int) -> HttpResponse:
     attempt = Attempt.objects.filter(seat__task=task, seat__member=member, score=None).first()
     rules = attempt or (qualification.planned_test(task) if testing else None)
     answered = task.assignments.filter(member=member, state=Assignment.State.ANSWERED, attempt=attempt)
-    recent = list(answered.select_related("item").order_by("-answered_at")[:HISTORY])
+    recent = leases_of(answered.order_by("-answered_at")[:HISTORY])
     get_token(request)
     done = answered.count()
     setup = {

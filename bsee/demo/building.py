@@ -13,6 +13,7 @@ from annotation.identity import item_key
 from annotation.item_files import read_items
 from annotation.kinds import SALIENCE
 from annotation.kinds.ranking import OBJECT_FIELDS
+from annotation.leases import end_leases
 from annotation.models import Task
 from annotation.project_templates import apply_template
 from annotation.ranking.sets import new_sets
@@ -113,3 +114,4 @@ def _simulate(task: Task, crowd: list[Membership], truth: Truth, progress: Progr
     for done in range(wanted):
         progress(gettext_noop("Simulating annotators"), done / wanted)
         working[done % len(working)].judge_next()
+    end_leases(task.assignments.all())

@@ -1,9 +1,12 @@
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from annotation import qualification
 from annotation.assignment import claim
+from annotation.cards import Lease
+from annotation.identity import item_key
 from annotation.judging import save_answers
 from annotation.kinds import RANKING, Question
 from annotation.models import Standing, Task
@@ -21,6 +24,7 @@ class SimulatedAnnotator:
     care: float
     """The chance of giving the true answer and not a guess. At 0 the answer is always the last option."""
     chance: random.Random
+    held: list[Lease] = field(default_factory=list)
 
     def take_test(self) -> bool:
         # A careful candidate is sure to pass and a careless one sure to fail, so that the demo always shows both.
@@ -29,17 +33,18 @@ class SimulatedAnnotator:
         return qualification.standing_of(self.member, self.task) == Standing.PASSED
 
     def judge_next(self, care: float | None = None) -> None:
-        for lease in claim(self.member, self.task, 1).assignments:
-            truth = self.truth[lease.item.key]
-            if self.task.kind == RANKING.key:
-                places = [key for key in self.task.questions[0].option_keys if lease.item.content[key]]
-                guess = dict(zip(truth, self.chance.sample(places, 2), strict=True))
-                answers = truth if self.chance.random() < self.care else guess
-            else:
-                answers = {
-                    each.key: self._answer(each, truth[each.key], care or self.care) for each in self.task.questions
-                }
-            save_answers(lease, answers)
+        self.held = self.held or claim(self.member, self.task, 1).assignments
+        if self.held:
+            save = partial(save_answers, self.member, self.task, self.held[0].id, self._answers(self.held[0], care))
+            self.held = claim(self.member, self.task, 1, first=save).assignments
+
+    def _answers(self, lease: Lease, care: float | None) -> Mapping[str, str]:
+        truth = self.truth[item_key(lease.content[name] for name in self.task.spec.fields)]
+        if self.task.kind != RANKING.key:
+            return {each.key: self._answer(each, truth[each.key], care or self.care) for each in self.task.questions}
+        places = [key for key in self.task.questions[0].option_keys if lease.content[key]]
+        guess = dict(zip(truth, self.chance.sample(places, 2), strict=True))
+        return truth if self.chance.random() < self.care else guess
 
     def _answer(self, question: Question, truth: str, care: float) -> str:
         keys = question.option_keys

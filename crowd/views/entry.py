@@ -64,7 +64,7 @@ def _enter(request: HttpRequest, study: Study, outside_id: str) -> HttpResponse 
 def _signed_in_as(request: HttpRequest, participant: Participant) -> HttpResponse:
     # Signing in again would change the CSRF token under a desk that is open in another tab.
     if request.user != participant.member.user:
-        login(request, participant.member.user, backend="django.contrib.auth.backends.ModelBackend")
+        login(request, participant.member.user, backend="projects.sessions.Backend")
     return redirect("study-finish" if participant.completed_at else "desk", participant.study.task_id)
 
 

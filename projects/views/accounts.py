@@ -18,7 +18,7 @@ from projects.views.shortcuts import posted
 
 
 def _signed_in_as(request: HttpRequest, user: User) -> HttpResponse:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend="projects.sessions.Backend")
     return redirect("home")
 
 

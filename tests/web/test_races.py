@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import IntegrityError, connection, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation import assignment, judging
@@ -48,7 +48,7 @@ def winners_of_one_item(site):
     task = site.task(triples(1), overlap=3)
 
     def claim(person):
-        with slowly("WITH picked"):
+        with slowly("picked AS"):
             return len(person.claim(task))
 
     return sum(at_once(claim, site.crowd(8)))
@@ -87,10 +87,11 @@ def test_the_same_request_twice_at_once_is_one_judgment_and_one_next_item(site):
     assert Assignment.objects.filter(state="open").count() == 1
 
 
-def test_control_without_taking_turns_the_second_request_fails(site, monkeypatch):
-    monkeypatch.setattr(judging, "_lock", lambda assignment: None)
-    with pytest.raises(IntegrityError):
-        send_one_answer_twice(site)
+def test_control_without_taking_turns_the_answer_is_stored_twice(site, monkeypatch):
+    monkeypatch.setattr(assignment, "take_turn", lambda member: None)
+    monkeypatch.setattr(judging, "LOCK", judging.LOCK.replace("FOR NO KEY UPDATE", ""))
+    send_one_answer_twice(site)
+    assert Judgment.objects.count() == 2
 
 
 def test_a_crowd_that_answers_skips_and_runs_late_fills_every_item_exactly(site):
