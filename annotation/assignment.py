@@ -26,9 +26,10 @@ WITH leased AS MATERIALIZED (
 SELECT (SELECT standing FROM annotation_seat WHERE task_id = %(task)s AND member_id = %(member)s),
        EXISTS (SELECT FROM leased WHERE leased_until < now()),
        EXISTS (SELECT FROM leased WHERE member_id = %(member)s AND leased_until < now() + %(lease)s / 2),
-       (SELECT json_agg((SELECT json_build_array(leased.id, external_id, content) FROM annotation_item WHERE id = item_id)
-                        ORDER BY id)
-        FROM leased WHERE member_id = %(member)s)
+       (SELECT json_agg(
+            (SELECT json_build_array(leased.id, external_id, content) FROM annotation_item WHERE id = item_id)
+            ORDER BY id
+        ) FROM leased WHERE member_id = %(member)s)
 """
 
 # Locked leases are being expired, by someone who may be waiting for the items that we are about to lock.

@@ -29,7 +29,7 @@ def readings_of(task: Task, items: Iterable[Item | Lease]) -> list[Reading]:
     contents = [item.content for item in items]
     if not task.spec.is_phrased:
         return [task.spec.read(content, PLAIN) for content in contents]
-    phrasings = phrasings_of(task.project_id, [content["predicate"] for content in contents])
+    phrasings = phrasings_of(task)
     return [task.spec.read(content, phrasing_for(content["predicate"], phrasings)) for content in contents]
 
 

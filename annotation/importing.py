@@ -83,7 +83,8 @@ def run_import(running: RunningJob) -> None:
 
 
 def _layout(task: Task) -> Kind:
-    return task.spec if task.spec.has_options else replace(task.spec, questions=())
+    """A file may name an option by its key, or as the lead sees it on the page. Typed answers are not imported."""
+    return replace(task.spec, questions=tuple(question for question in task.shown_questions if question.options))
 
 
 def _read(job: Job, layout: Kind, required: list[str]) -> ItemFile:

@@ -51,6 +51,8 @@ class Task(models.Model):
     pass_mark = models.PositiveSmallIntegerField(_("right answers to pass"), default=8, validators=between(1, 100))
     max_attempts = models.PositiveSmallIntegerField(_("attempts allowed"), default=2, validators=between(1, 10))
     graded_questions = models.JSONField(default=list)
+    # When a sentence of the project's predicates last changed. Each process caches the sentences by it.
+    rephrased_at = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

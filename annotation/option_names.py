@@ -8,6 +8,8 @@ SYNONYMS = {
     "often": ("often true", "经常", "常常", "通常", "经常成立", "經常"),
     "occasionally": ("occasionally true", "sometimes", "偶尔", "有时", "偶尔成立", "偶爾"),
     "rarely": ("rarely true", "seldom", "很少", "极少", "罕见", "很少成立"),
+    "yes": ("plausible", "可能", "合理"),
+    "no": ("implausible", "不可能", "不合理"),
     "salient": ("显著", "顯著"),
     "not_salient": ("non salient", "nonsalient", "不显著", "非显著", "不顯著"),
 }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from projects.text import fold
 
@@ -20,8 +21,13 @@ class Phrasing:
 
     def parts(self, triple: Mapping[str, str]) -> list[tuple[str, str]]:
         """The sentence as (text, field) pieces; the template's own words have the field ''."""
-        pieces = SLOT.split(self.template)
-        return [(triple[piece], piece) if place % 2 else (piece, "") for place, piece in enumerate(pieces) if piece]
+        return [
+            (triple[piece], piece) if place % 2 else (piece, "") for place, piece in enumerate(self._pieces) if piece
+        ]
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        return SLOT.split(self.template)
 
     def sentence(self, triple: Mapping[str, str]) -> str:
         return "".join(text for text, _ in self.parts(triple))

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.kinds import RELATION, Option
 from annotation.kinds.relation import options_for
@@ -14,21 +17,20 @@ from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal
 from projects.models import Membership
-from projects.prepared import fetch
 from projects.text import fold
 
 PAPER_PREDICATES = ("requires", "capable of", "complementary")
 MAX_RELATION_OPTIONS = 40
-PHRASINGS = """
-SELECT folded_name, template, concept_side FROM annotation_predicate
-WHERE project_id = %(project)s AND (%(names)s::text[] IS NULL OR folded_name = ANY(%(names)s))
-"""
 
 
-def phrasings_of(project_id: int, names: Iterable[str] | None = None) -> dict[str, Phrasing]:
-    folded = None if names is None else [fold(name) for name in set(names)]
-    rows = fetch(PHRASINGS, {"project": project_id, "names": folded})
-    return {name: Phrasing(template, side) for name, template, side in rows}
+def phrasings_of(task: Task) -> Mapping[str, Phrasing]:
+    """By folded predicate. One that is missing has never been edited, so `phrasing_for` knows it."""
+    return _phrasings(task.project_id, task.rephrased_at)
+
+
+@lru_cache(maxsize=64)
+def _phrasings(project_id: int, _as_of: datetime) -> Mapping[str, Phrasing]:
+    return {each.folded_name: each.phrasing for each in Predicate.objects.filter(project=project_id).order_by("pk")}
 
 
 def add_predicates(project_id: int, triples: Iterable[Mapping[str, str]]) -> None:
@@ -87,6 +89,7 @@ def rephrase(lead: Membership, predicate: Predicate, template: str, concept_side
         raise Refusal("The sentence needs both {{subject}} and {{object}}.")
     predicate.template, predicate.concept_side = template, concept_side
     predicate.save(update_fields=["template", "concept_side"])
+    Task.objects.filter(project=predicate.project_id).update(rephrased_at=timezone.now())
     _update_relation_tasks(predicate.project_id)
     log_action(
         lead,

@@ -33,7 +33,7 @@ def release_files(release: Release, items: pd.DataFrame, agreement: dict[str, An
     left_out = scored[scored["left_out"].notna()].rename(columns={"left_out": "reason"})
     data["left_out.jsonl"] = _lines(left_out, [*identity, "reason"])
 
-    edited = phrasings_of(task.project_id)
+    edited = phrasings_of(task)
     predicates = {name: asdict(phrasing_for(name, edited)) for name in sorted(set(items["predicate"]))}
     croissant = describe(
         name=f"{task.project.name}: {task.name}",

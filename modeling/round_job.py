@@ -45,7 +45,7 @@ def run_round(running: RunningJob) -> None:
         train,
         dev,
         settings=Settings(encoder=settings.ENCODER, seed=options["seed"]),
-        phrasings=phrasings_of(task.project_id),
+        phrasings=phrasings_of(task),
         cache=settings.FEATURE_CACHE,
         progress=portion(running.progress, 0.05, 0.65),
     )

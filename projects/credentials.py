@@ -14,7 +14,8 @@ from projects.prepared import columns, fetch, instance
 
 LINK_LIFETIME = timedelta(days=7)
 TOKEN_OWNER = f"""
-SELECT {columns(User, "u")} FROM projects_user u JOIN projects_apitoken ON user_id = u.id WHERE digest = %s AND is_active
+SELECT {columns(User, "u")} FROM projects_user u JOIN projects_apitoken ON user_id = u.id
+WHERE digest = %s AND is_active
 """
 
 
