@@ -102,8 +102,8 @@ class WordingForm(forms.Form):
         self.fields["instructions"].help_text = _("Markdown, with tables.")
         for question in task.questions:
             self._add(f"prompt-{question.key}", question.prompt, gettext(question.title), 500)
-            for name, option in self._reworded_options(question).items():
-                self._add(name, option.label, option.key, 100)
+            for number, (name, option) in enumerate(self._reworded_options(question).items(), 1):
+                self._add(name, option.label, gettext("Option {number}").format(number=number), 100)
 
     def _reworded_options(self, question: Question) -> dict[str, Option]:
         """An option with a slot is an item's own words, or a predicate's sentence."""

@@ -39,7 +39,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except Error:
-        return HttpResponse("The database is not answering.", status=503, content_type="text/plain")
+        return HttpResponse(_("The database is not answering."), status=503, content_type="text/plain")
     return HttpResponse("ok", content_type="text/plain")
 
 

@@ -95,7 +95,10 @@ class Person:
 
     def invite(self, project, name, role="annotator"):
         made = self.post(f"projects/{project}/members/", {"name": name, "role": role}, 201)
-        return Person(made["token"], made["id"], made["link"])
+        return self.someone_else(made["token"], made["id"], made["link"])
+
+    def someone_else(self, *credentials):
+        return Person(*credentials)
 
     def finish(self, job):
         run_jobs()

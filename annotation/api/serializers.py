@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from annotation.assignment import MAX_CLAIM
@@ -76,7 +77,7 @@ class AnswerSerializer(Plain):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["skip"] == ("answers" in attrs) and (attrs["skip"] or "flag" not in attrs):
-            raise serializers.ValidationError("Send either answers or skip, or a flag alone.")
+            raise serializers.ValidationError(gettext("Send either answers or skip, or a flag alone."))
         return attrs
 
 

@@ -37,7 +37,7 @@ ELICITATION = Kind(
     instructions=gettext_noop(
         "You will see a verb with a gap. A gap before it is who or what does it; a gap after it is what it is done "
         "to. Write **concrete nouns** for the gap, separated by commas.\n\n"
-        "| | Typical | Unusual, but possible | Impossible |\n"
+        "| Gap | Typical | Unusual, but possible | Impossible |\n"
         "|---|---|---|---|\n"
         "| swallow ＿＿＿ | candy, pill | paintball, coin | desk |\n"
         "| ＿＿＿ climb | child, cat | cow | puddle |\n\n"

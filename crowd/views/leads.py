@@ -6,15 +6,14 @@ from copy import copy
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access import led_task
-from annotation.exporting import csv_chunks
+from annotation.views.downloads import csv_response
 from annotation.views.shortcuts import task_page
 from crowd import erasure, links, studies
 from crowd.enrolment import obstacle_to_entry
@@ -72,8 +71,7 @@ def consent_record(request: HttpRequest, task_id: int, member_id: int) -> HttpRe
 
 def work_csv(request: HttpRequest, task_id: int) -> HttpResponseBase:
     task = led_task(request, task_id)[1]
-    headers = {"Content-Disposition": content_disposition_header(True, "work.csv")}
-    return StreamingHttpResponse(csv_chunks(report_rows(task)), content_type="text/csv; charset=utf-8", headers=headers)
+    return csv_response(report_rows(task), "work.csv")
 
 
 @login_required
