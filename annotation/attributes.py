@@ -66,7 +66,7 @@ def add_attribute(lead: Membership, task: Task, scale: Question) -> Task:
         _ask(task, [*task.questions, scale])
         return task
     first = family[0]
-    name = f"{first.name}: {gettext(scale.title)}"[:200]
+    name = f"{first.title}: {gettext(scale.title)}"[:200]
     extension = create_task(lead, task.kind, name, [scale], overlap=task.overlap, extends=first)
     copy_items(first, extension)
     return extension

@@ -77,6 +77,11 @@ class Task(models.Model):
         return [question.translated(gettext) for question in self.questions]
 
     @property
+    def title(self) -> str:
+        """The name, in the reader's language for as long as it is the kind's own."""
+        return gettext(self.name) if self.name == KINDS[self.kind].name else self.name
+
+    @property
     def questions(self) -> tuple[Question, ...]:
         return self.spec.questions
 

@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.kinds import KINDS, RELATION, Question
@@ -28,7 +27,7 @@ def create_task(
     task = Task(
         project=lead.project,
         kind=kind,
-        name=name or gettext(spec.name),
+        name=name or spec.name,
         question_data=[asdict(question) for question in spec.questions],
         **{"graded_questions": [spec.target], "overlap": spec.overlap} | settings,
     )

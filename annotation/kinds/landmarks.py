@@ -43,7 +43,7 @@ LANDMARKS = Kind(
         attribute(
             "mass-count",
             _("Mass or count"),
-            _("From stuff that is poured to things that are counted, which is {noun} most like?"),
+            _("Poured or counted: which is {noun} most like?"),
             _marks(_("milk"), _("sand"), _("pebbles"), _("car")),
         ),
         attribute(

@@ -16,7 +16,9 @@ Span = tuple[int, int]
 def options_for(phrasings: Mapping[str, Phrasing]) -> tuple[Option, ...]:
     """Each predicate, by name, reads as its sentence about the two concepts."""
     sentences = {name: each.template.replace("{predicate}", name) for name, each in phrasings.items()}
-    return (*(Option(name, text, 0) for name, text in sentences.items() if name != NO_RELATION.key), NO_RELATION)
+    # Two predicates may read alike, so a sentence that does not say its predicate's name is followed by it.
+    labels = {name: text if name in text else f"{text} ({name})" for name, text in sentences.items()}
+    return (*(Option(name, label, 0) for name, label in labels.items() if name != NO_RELATION.key), NO_RELATION)
 
 
 def _candidates(item: Content, field: str) -> list[Span]:

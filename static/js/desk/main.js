@@ -4,7 +4,7 @@ import { Courier } from "./courier.js";
 import { meaningOf } from "./keys.js";
 import { Meter } from "./meter.js";
 import { Outbox } from "./outbox.js";
-import { Sheet } from "./sheet.js";
+import { Sheet, writeParts } from "./sheet.js";
 import { Trail, isHandled } from "./trail.js";
 
 const LOOK_AGAIN = 20000;
@@ -108,6 +108,14 @@ function showOnly(id, state) {
   for (const child of element(id).children) child.hidden = !child.dataset.when.split(" ").includes(state);
 }
 
+// With one key an item, a slip is gone from view before it is noticed.
+function showPrevious(card) {
+  element("previous").hidden = !card?.answers;
+  if (!card?.answers) return;
+  writeParts(element("previous").querySelector("[data-parts]"), card.reading.parts);
+  element("previous").querySelector("[data-answers]").textContent = sheet.describe(card, card.answers);
+}
+
 function render() {
   const card = trail.current;
   const isFinished = !card && courier.state === "saved" && !outbox.size;
@@ -122,6 +130,7 @@ function render() {
     sheet.show(card, drafts.get(card.id));
     shownAt = performance.now();
   }
+  if (card !== shown) showPrevious(trail.cards[trail.position - 1]);
   shown = card;
   const enabled = { back: trail.position > 0, forward: card && isHandled(card), skip: card, flag: card, help: true };
   for (const button of document.querySelectorAll("[data-do]")) button.disabled = !enabled[button.dataset.do];
