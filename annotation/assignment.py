@@ -76,7 +76,7 @@ class Claim:
     saw_overdue_leases: bool = False
 
 
-def claim(member: Membership, task: Task, count: int, *, first: Callable[[], None] | None = None) -> Claim:
+def claim(member: Membership, task: Task, count: int, *, first: Callable[[], object] | None = None) -> Claim:
     """Top the person's open leases up to `count`, and return them all. Asking again changes nothing.
 
     `first` is an answer or a skip from `judging`. It shares the person's turn, and has committed when this returns.

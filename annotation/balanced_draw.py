@@ -28,8 +28,7 @@ def plan_test(bank: Mapping[int, str], size: int, pass_mark: int) -> Plan | None
     for length in range(min(size, len(turns)), 1, -1):
         quotas = Counter(label for _, _, label in turns[:length])
         mark = -(-length * pass_mark // size)
-        is_even = len(quotas) > 1 and max(quotas.values()) - min(quotas.values()) <= 1
-        if is_even or max(quotas.values()) < mark:
+        if max(quotas.values()) < mark:
             return Plan(dict(quotas), mark)
     return None
 

@@ -17,7 +17,7 @@ def derive_demand(task: Task, items: ItemQuerySet) -> None:
     labels = Label.objects.filter(item=OuterRef("pk"), answers__has_keys=task.spec.label_keys)
     if task.judge_imported:
         labels = labels.exclude(source=Label.Source.IMPORTED)
-    wanted = Case(When(Q(gold__isnull=False) | Q(is_retired=True) | Exists(labels), then=0), default=task.overlap)
+    wanted = Case(When(Q(gold__isnull=False) | Exists(labels), then=0), default=task.overlap)
     changing = task.items.filter(pk__any=items.exclude(wanted=wanted, priority=F("round_rank")).locked_ids())
     changing.update(wanted=wanted, priority=F("round_rank"))
     surplus = Assignment.objects.filter(task=task, state=Assignment.State.ANSWERED, counts=False, attempt=None)

@@ -25,9 +25,9 @@ def _question_keys(task: Task) -> list[str]:
 
 
 def item_frame(task: Task) -> pd.DataFrame:
-    """The items that are neither gold nor retired, by their database id."""
+    """The items that are not gold, by their database id."""
     columns = {"item": "pk", task.spec.id_field: "external_id", "key": "key", "wanted": "wanted", "rank": "round_rank"}
-    items = task.items.work().filter(is_retired=False).order_by("pk")
+    items = task.items.work().order_by("pk")
     return _frame(items, columns, "content", task.spec.fields).set_index("item")
 
 

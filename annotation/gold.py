@@ -42,7 +42,7 @@ def store_gold(task: Task, comparison: Comparison) -> None:
     ids = insert_new_items(task, comparison)
     explanations = dict(comparison.distinct[["key", "explanation"]].to_numpy().tolist())
     # Leases first: whoever holds an item's row must not wait for an assignment.
-    end_leases(task.assignments.filter(item__pk__any=list(ids.values())))
+    end_leases(task.project_id, task.assignments.filter(item__pk__any=list(ids.values())))
     items = task.items.filter(pk__any=list(ids.values()))
     changed = list(items.filter(pk__any=items.locked_ids()))
     for item in changed:

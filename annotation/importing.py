@@ -15,6 +15,7 @@ from annotation.item_files import ItemFile, read_items
 from annotation.job_kinds import GOLD
 from annotation.kinds import RANKING, SALIENCE, Kind
 from annotation.models import Task
+from annotation.qualification import planned_test
 from annotation.ranking.sets import new_sets
 from projects.access import require_lead
 from projects.audit import log_action
@@ -69,6 +70,7 @@ def run_import(running: RunningJob) -> None:
 
         if is_gold:
             gold.store_gold(task, comparison)
+            result["fair_test"] = planned_test(task) is not None
         else:
             ids = items.insert_new_items(task, comparison, portion(running.progress, 0.35, 0.8))
             running.progress(gettext_noop("Adding labels"), 0.8)

@@ -47,13 +47,13 @@ def save_answers(
     revision: int | None = None,
     seconds: float | None = None,
     instructions_version: int | None = None,
-) -> None:
-    """Sending the same answers again is harmless. `revision` is the one that the sender last saw."""
+) -> int:
+    """Returns the stored revision; `revision` is the one that the sender last saw. Sending again is harmless."""
     before = Locked(*fetch(LOCK, [assignment_id])[0])
     answers = checked_answers(task.spec, before.content, answers)
     if before.revision:
         if answers == Judgment.objects.get(assignment=assignment_id, revision=before.revision).answers:
-            return
+            return before.revision
         if revision is not None and revision < before.revision:
             raise Conflict("You have answered this item differently somewhere else.")
     if before.is_correct is not None:
@@ -67,6 +67,7 @@ def save_answers(
         qualification.grade_if_finished(Attempt.objects.get(pk=before.attempt_id))
     elif before.state in (Assignment.State.EXPIRED, Assignment.State.SKIPPED):
         settle_slots(Item.objects.filter(pk=before.item_id))
+    return before.revision + 1
 
 
 def skip(assignment_id: int) -> None:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from annotation.models import Assignment, Item, ItemQuerySet, Task
+from projects.database import lock_until_commit
 from projects.models import Membership
 
 SETTLE = """
@@ -37,7 +38,9 @@ def settle_slots(items: ItemQuerySet) -> None:
 
 
 @transaction.atomic
-def end_leases(assignments: QuerySet[Assignment]) -> None:
+def end_leases(project_id: int, assignments: QuerySet[Assignment]) -> None:
+    # One at a time: a second would keep its locks on rows that the first has ended, which their owners then wait for.
+    lock_until_commit(f"leases {project_id}")
     leased = assignments.filter(state=Assignment.State.OPEN, attempt=None).order_by("pk")
     ending = dict(leased.select_for_update(no_key=True, of=["self"]).values_list("pk", "item"))
     Assignment.objects.filter(pk__in=ending).update(state=Assignment.State.EXPIRED)
@@ -45,8 +48,8 @@ def end_leases(assignments: QuerySet[Assignment]) -> None:
 
 
 def expire_leases(task: Task) -> None:
-    end_leases(task.assignments.filter(leased_until__lt=Now()))
+    end_leases(task.project_id, task.assignments.filter(leased_until__lt=Now()))
 
 
 def free_leases_of(member: Membership, **_: Any) -> None:
-    end_leases(Assignment.objects.filter(task__project=member.project_id, member=member))
+    end_leases(member.project_id, Assignment.objects.filter(task__project=member.project_id, member=member))

@@ -6,11 +6,12 @@ from datetime import datetime
 from functools import lru_cache
 
 from django.db import transaction
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
-from annotation.kinds import RELATION, Option
+from annotation.kinds import RELATION, SALIENCE, Option
 from annotation.kinds.relation import options_for
-from annotation.models import Predicate, Task
+from annotation.models import Assignment, Predicate, Task
 from annotation.phrasing import SLOT, Phrasing, phrasing_for
 from annotation.wording import locked, write_version
 from projects.access import require_lead
@@ -72,6 +73,16 @@ def relation_options(project_id: int) -> tuple[Option, ...]:
     return options_for({each.name: each.phrasing for each in predicates[:MAX_RELATION_OPTIONS]})
 
 
+def _is_judged_by_others(lead: Membership, predicate: Predicate) -> bool:
+    """The lead's own trial answers fix nothing: she knows what she changed, and can revise them."""
+    answered = Assignment.objects.filter(
+        task__project=lead.project_id, task__kind=SALIENCE.key, state=Assignment.State.ANSWERED, attempt=None
+    )
+    by_others = answered.filter(member__is_simulated=False).exclude(member=lead)
+    spellings = by_others.values_list(KT("item__content__predicate"), flat=True).distinct()
+    return any(fold(spelling) == predicate.folded_name for spelling in spellings)
+
+
 def _without_example(name: str) -> dict[str, str]:
     return {"subject": "A", "predicate": name, "object": "B"}
 
@@ -87,10 +98,20 @@ def rephrase(lead: Membership, predicate: Predicate, template: str, concept_side
     require_lead(lead)
     if not {"subject", "object"} <= set(SLOT.findall(template)):
         raise Refusal("The sentence needs both {{subject}} and {{object}}.")
+    if Phrasing(template, concept_side) == predicate.phrasing:
+        return
+    if concept_side != predicate.concept_side and _is_judged_by_others(lead, predicate):
+        raise Refusal(
+            "Annotators have judged triples with this predicate, so its direction is fixed: "
+            "turning it round would swap what their answers mean."
+        )
     predicate.template, predicate.concept_side = template, concept_side
     predicate.save(update_fields=["template", "concept_side"])
     Task.objects.filter(project=predicate.project_id).update(rephrased_at=timezone.now())
     _update_relation_tasks(predicate.project_id)
+    for task in map(locked, Task.objects.filter(project=predicate.project_id).order_by("pk")):
+        if task.spec.is_phrased:
+            write_version(task, task.instructions, task.questions, even_if_same=True)
     log_action(
         lead,
         "Phrased {predicate} as “{template}”, thinking of the {side}",

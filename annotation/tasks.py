@@ -1,5 +1,6 @@
 """Creating a task and changing its settings."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,6 +9,7 @@ from django.db import transaction
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.kinds import KINDS, RELATION, Question
+from annotation.leases import end_leases
 from annotation.models import Instructions, Task
 from annotation.predicates import relation_options
 from projects.access import require_lead
@@ -45,6 +47,9 @@ def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
         lock_items_of(task)
     task.refresh_from_db()
     changed = {name: value for name, value in settings.items() if getattr(task, name) != value}
+    if changed.get("overlap", task.overlap) < task.overlap:
+        # Whoever answers an ended lease is still saved, and counts if the item has room under the new overlap.
+        end_leases(task.project_id, task.assignments.all())
     for name, value in changed.items():
         setattr(task, name, value)
         log_action(lead, "Set {setting} of {task} to {value}", setting=name, task=task.name, value=str(value))
@@ -57,6 +62,8 @@ def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
 def _check_test_rules(task: Task) -> None:
     if task.pass_mark > task.test_size:
         raise Refusal("The pass mark cannot be higher than the number of items in a test.")
+    if task.pass_mark <= math.ceil(task.test_size / 2):
+        raise Refusal("With so low a pass mark, always giving the same answer would pass.")
     keys = [question.key for question in task.questions]
     if not task.graded_questions or set(task.graded_questions) - set(keys):
         raise Refusal("Grade at least one of these questions, and no other: {keys}.", keys=", ".join(keys))

@@ -17,9 +17,9 @@ def locked(task: Task) -> Task:
     return Task.objects.select_for_update(no_key=True).get(pk=task.pk)
 
 
-def write_version(task: Task, instructions: str, questions: Sequence[Question]) -> bool:
+def write_version(task: Task, instructions: str, questions: Sequence[Question], *, even_if_same: bool = False) -> bool:
     """On a `locked` task. Returns whether anything differs from the current version."""
-    if instructions == task.instructions and tuple(questions) == task.questions:
+    if not even_if_same and instructions == task.instructions and tuple(questions) == task.questions:
         return False
     version, data = task.instructions_version + 1, [asdict(question) for question in questions]
     Task.objects.filter(pk=task.pk).update(instructions_version=version, question_data=data)

@@ -82,7 +82,7 @@ def build_release(
         version=f"{task.releases.citable().count() + 1}.0.0" if citable else "",
         method=method,
         seed=seed,
-        statistics=_statistics(task, items),
+        statistics=_statistics(task, items) | {"placed_earlier": len(split.placements.keys() & fixed.keys())},
         created_by=lead,
     )
     archive = zipped(release_files(release, items, task_agreement(task), licence))

@@ -8,14 +8,14 @@ from rest_framework.views import APIView
 
 from annotation.access import led_task
 from modeling.rounds import MAX_BATCH, start_round
-from modeling.strategies import STRATEGIES
+from modeling.strategies import DEFAULT_STRATEGY, STRATEGIES
 from projects.api.serializers import JobSerializer
 from projects.api.views import accepted, valid_data
 
 
 class NewRoundSerializer(serializers.Serializer[Any]):
     size = serializers.IntegerField(default=200, min_value=1, max_value=MAX_BATCH)
-    strategy = serializers.ChoiceField(list(STRATEGIES), default="learn")
+    strategy = serializers.ChoiceField(list(STRATEGIES), default=DEFAULT_STRATEGY)
     seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
 
 

@@ -23,7 +23,7 @@ NO_LABELS = gettext_noop("No item has a label yet, so there is nothing to train 
 ONE_CLASS = gettext_noop("The labels for training are not of both classes yet. The batch is a diverse one.")
 
 
-def start_round(lead: Membership, task: Task, size: int, strategy: str = "learn", seed: int = 0) -> Job:
+def start_round(lead: Membership, task: Task, size: int, strategy: str, seed: int = 0) -> Job:
     if task.kind != SALIENCE.key:
         raise Refusal("Only a salience task has a model to choose its items.")
     return start_job(lead, ROUND, {"task": task.pk, "size": size, "strategy": strategy, "seed": seed})

@@ -23,6 +23,8 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")
+        if not length and "HTTP_TRANSFER_ENCODING" in request.META:
+            return self.answer(request, Refusal("Send the request with a Content-Length, not in chunks."))
         limit = MAX_BYTES if request.content_type == "multipart/form-data" else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         form_overhead = 2**16
         if length.isdecimal() and int(length) > limit + form_overhead:

@@ -20,10 +20,15 @@ from annotation.models import Task
 from projects.api.views import valid_data
 
 
-def _reply(task: Task, found: assignment.Claim) -> Response:
+def _reply(task: Task, found: assignment.Claim, **more: int) -> Response:
     cards = cards_of(task, found.assignments)
     return Response(
-        {"assignments": cards, "qualification": found.standing, "instructions_version": task.instructions_version}
+        {
+            "assignments": cards,
+            "qualification": found.standing,
+            "instructions_version": task.instructions_version,
+            **more,
+        }
     )
 
 
@@ -48,16 +53,17 @@ class AssignmentDetail(APIView):
         member, task = own_assignment(request, assignment_id)
         data = valid_data(AnswerSerializer, request)
         count, flag = data.pop("claim"), data.pop("flag", None)
+        stored: dict[str, int] = {}
 
         def record() -> None:
             if data.pop("skip"):
                 judging.skip(assignment_id)
             elif "answers" in data:
-                judging.save_answers(member, task, assignment_id, **data)
+                stored["revision"] = judging.save_answers(member, task, assignment_id, **data)
             if flag:
                 raise_flag(assignment_id, flag)
 
-        return _reply(task, assignment.claim(member, task, count, first=record))
+        return _reply(task, assignment.claim(member, task, count, first=record), **stored)
 
 
 class Qualification(APIView):

@@ -93,6 +93,7 @@ class ClaimedSerializer(Plain):
     assignments = CardSerializer(many=True)
     qualification = serializers.ChoiceField(Standing.choices)
     instructions_version = serializers.IntegerField()
+    revision = serializers.IntegerField(required=False, help_text="Of the answers that this request saved.")
 
 
 class GradedSerializer(Plain):

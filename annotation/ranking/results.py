@@ -6,7 +6,7 @@ from annotation.kinds import SALIENCE
 from annotation.kinds.ranking import OBJECT_FIELDS
 from annotation.labels import labelled_items
 from annotation.models import Judgment, Task
-from annotation.ranking.scoring import Rankings, score_rankings
+from annotation.ranking.scoring import PICK_COLUMNS, Rankings, score_rankings
 from annotation.ranking.sets import pivot_of
 from projects.text import fold
 
@@ -24,7 +24,7 @@ def rankings_of(task: Task) -> tuple[pd.DataFrame, Rankings]:
         )
         for field, folded in objects.items():
             words[pivot, folded] = (content["subject"], content["predicate"], content[field])
-    frame = pd.DataFrame(picks, columns=["pivot", "set", "worker", "objects", "most", "least"])
+    frame = pd.DataFrame(picks, columns=list(PICK_COLUMNS))
     rankings = score_rankings(frame, _direct_labels(task) if picks else {})
 
     scores = rankings.scores.reset_index(drop=True)

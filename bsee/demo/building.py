@@ -114,4 +114,4 @@ def _simulate(task: Task, crowd: list[Membership], truth: Truth, progress: Progr
     for done in range(wanted):
         progress(gettext_noop("Simulating annotators"), done / wanted)
         working[done % len(working)].judge_next()
-    end_leases(task.assignments.all())
+    end_leases(task.project_id, task.assignments.all())

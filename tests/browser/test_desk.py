@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.desk import Desk
 from tests.fixtures import SALIENT, triples, unzipped
+from tests.server import wait_until
 
 ANSWERS = "**/api/v1/assignments/*/"
 
@@ -204,3 +205,19 @@ def test_the_language_follows_the_browser_and_the_switch(open_desk, task):
     expect(desk.page.locator("#item")).to_contain_text("充分性")
     desk.page.get_by_role("button", name="English").click()
     expect(desk.page.locator("#item")).to_contain_text("Sufficiency")
+
+
+def test_changing_one_answer_of_an_earlier_item_is_saved_at_once(site, task, desk):
+    desk.press(*"111", "ArrowLeft", "3")
+    desk.is_in_state("saved")
+    assert [row["label"] for row in site.ada.judgments(task)] == ["rarely", "often", "salient"]
+
+
+def test_an_open_tab_sends_what_a_closed_tab_left_unsent(desk, stored):
+    other = Desk(desk.page.context.new_page())
+    other.page.goto(desk.page.url)
+    other.is_in_state("saved")
+    desk.page.route(ANSWERS, lambda route: route.abort())
+    desk.press(*"111", *"112")
+    desk.page.close()
+    assert wait_until(lambda: stored()[1:], seconds=20) == [("t1", "not_salient")]

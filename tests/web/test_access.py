@@ -159,3 +159,14 @@ def test_the_openapi_schema_is_valid_and_has_every_route(db, tmp_path):
     described = Client().get("/api/v1/schema/?format=json").json()["paths"]
     served = {route for _, route in routes() if route.startswith("api/")} - FOR_ANYONE
     assert len(described) == len(served)
+
+
+def test_strangers_are_throttled_and_members_are_not(site):
+    statuses = [APIClient().get("/api/v1/projects/", REMOTE_ADDR="127.0.0.9").status_code for _ in range(121)]
+    assert statuses == [401] * 120 + [429]
+    assert site.bo.api.get("/api/v1/projects/", REMOTE_ADDR="127.0.0.9").status_code == 200
+
+
+@pytest.mark.parametrize("body", ['{"kind": "\\ud800"}', "[" * 5000 + "]" * 5000], ids=["surrogate", "deep"])
+def test_json_that_cannot_be_stored_is_refused(site, body):
+    assert site.ada.api.post("/api/v1/tasks/", body, content_type="application/json").status_code == 400

@@ -195,3 +195,28 @@ def test_the_questions_start_from_the_side_that_one_thinks_of(site):
     browser.post(page, edit)
     reading = site.bo.claim(task)[0]["reading"]
     assert reading["parts"] == [["防雨", "associate"], ["要用", ""], ["雨鞋", "concept"]]
+
+
+def test_a_direction_is_fixed_once_annotators_have_answered_but_a_sentence_is_not(site):
+    task = site.task(triples(3, predicate=lambda n: "Requires" if n else "requires"))
+    browser, page = site.ada.browser(), f"/projects/{site.project}/predicates/"
+    key = browser.get(page).context["page"][0].pk
+
+    def rephrase(side):
+        return browser.post(
+            page, {"action": key, f"{key}-template": "{subject}: {object}", f"{key}-concept_side": side}
+        )
+
+    site.ada.work(task, limit=1)
+    assert rephrase("object").status_code == 302
+    site.bo.work(task, limit=1)
+    assert "direction is fixed" in rephrase("subject").text
+    assert list(Judgment.objects.order_by("pk").values_list("instructions_version", flat=True)) == [1, 2]
+
+
+def test_lowering_the_overlap_holds_for_items_that_are_already_leased(site):
+    task = site.task(triples(1), overlap=2)
+    held = [(person, person.claim(task)[0]) for person in (site.bo, site.cy)]
+    site.ada.request("patch", f"tasks/{task}/", {"overlap": 1})
+    assert [person.answer(card)["revision"] for person, card in held] == [1, 1]
+    assert {row["worker"] for row in site.ada.judgments(task)} == {"Bo"}

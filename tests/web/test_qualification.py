@@ -99,7 +99,8 @@ def test_size_pass_mark_and_graded_questions_are_settings(site):
     assert len(site.bo.work(task, lambda item: true_answers(item) | {"necessity": "occasionally"})) == 4
     site.cy.work(task, lambda item: true_answers(item) | {"sufficiency": "occasionally"})
     assert [standing(each, task)["state"] for each in (site.bo, site.cy)] == ["failed", "passed"]
-    site.ada.request("patch", f"tasks/{task}/", {"pass_mark": 5}, status=400)
+    for unfair in (2, 5):
+        site.ada.request("patch", f"tasks/{task}/", {"pass_mark": unfair}, status=400)
     site.ada.request("patch", f"tasks/{task}/", {"graded_questions": ["colour"]}, status=400)
 
 
@@ -113,7 +114,8 @@ def test_people_at_work_are_not_tested_but_those_who_only_looked_in_are(site):
 
 
 def test_a_bank_with_one_answer_lets_nobody_through(site):
-    task = site.task(triples(1), gold_triples(20)[::2])
+    task = site.task(triples(1))
+    assert site.ada.upload(task, gold_triples(20)[::2], to="gold")["result"]["fair_test"] is False
     assert site.bo.work(task, SALIENT) == []
     assert standing(site.bo, task)["state"] == "testing"
     assert "no fair test" in site.ada.browser().get(f"/tasks/{task}/qualification/").text

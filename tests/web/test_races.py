@@ -115,3 +115,19 @@ def test_a_crowd_that_answers_skips_and_runs_late_fills_every_item_exactly(site)
     judged = Counter(row["item"] for row in site.ada.judgments(task) if row["question"] == "salience")
     assert judged == {f"t{n}": 3 for n in range(25)}
     assert set(Item.objects.values_list("taken", flat=True)) == {3}
+
+
+def test_leases_that_keep_running_out_cause_no_deadlock(site, monkeypatch):
+    task = site.task(triples(300), overlap=2)
+    monkeypatch.setattr(assignment, "timedelta", lambda minutes: timedelta(seconds=0.1))
+
+    def work(numbered):
+        chance, person = random.Random(numbered[0]), numbered[1]
+        for _ in range(40):
+            if held := person.claim(task, 6):
+                threading.Event().wait(chance.choice([0, 0, 0.15]))
+                person.answer(held[0], claim=6)
+
+    at_once(work, list(enumerate(site.crowd(8))))
+    assert Assignment.objects.filter(state="answered").count() == 320
+    assert max(Counter(row["item"] for row in site.ada.judgments(task)).values()) <= 2 * len(SALIENT)

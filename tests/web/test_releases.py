@@ -94,6 +94,7 @@ def test_no_concept_is_in_two_splits_and_each_keeps_its_split(site):
     site.ada.upload(task, linked_triples(300))
     second, later = site.ada.release(task, split="concept", seed=7)
     assert before.items() < split_of_concepts(later).items()
+    assert (first["placed_earlier"], second["placed_earlier"]) == (0, len(before))
     assert (first["version"], second["version"]) == ("1.0.0", "2.0.0")
 
 

@@ -11,7 +11,7 @@ export class Courier {
   #pause = 0;
   #timer;
 
-  // `desk` has receive(reply), resolve(entry, saved, detail) and changed().
+  // `desk` has acknowledge(id, revision), receive(reply), resolve(entry, saved, detail) and changed().
   constructor(task, outbox, desk) {
     Object.assign(this, { task, outbox, desk });
   }
@@ -51,13 +51,17 @@ export class Courier {
     const claim = ITEMS_AHEAD + this.outbox.size - 1;
     const reply = await call("PUT", `assignments/${entry.card.id}/`, { ...entry.body, claim });
     if (reply.status === 400 || reply.status === 409) return this.#refused(entry, reply.body.detail);
-    if (reply.body?.assignments) this.outbox.remove(entry);
+    if (reply.body?.assignments) {
+      this.outbox.remove(entry);
+      this.desk.acknowledge(entry.card.id, reply.body.revision);
+    }
     return this.#receive(reply);
   }
 
   async #refused(entry, detail) {
     const saved = await call("GET", `assignments/${entry.card.id}/`);
     if (saved.status !== 200) return troubleOf(saved);
+    if (this.outbox.first() !== entry) return null; // Another tab delivered it, and has revised it since.
     this.#show("refused");
     await this.desk.resolve(entry, saved.body, detail);
     this.#wantsItems = true;
@@ -72,7 +76,8 @@ export class Courier {
   }
 }
 
-// 404 is what someone else's sign-in gets for our items. The answers stay, for when their owner is back.
+// 404 is what someone else's sign-in gets for our items, and only strangers get 429.
+// The answers stay, for when their owner is back.
 function troubleOf({ status }) {
-  return [401, 403, 404].includes(status) ? "signed-out" : "offline";
+  return [401, 403, 404, 429].includes(status) ? "signed-out" : "offline";
 }

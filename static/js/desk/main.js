@@ -8,6 +8,7 @@ import { Sheet, writeParts } from "./sheet.js";
 import { Trail, isHandled } from "./trail.js";
 
 const LOOK_AGAIN = 20000;
+const LEFT_BEHIND = 3000;
 
 const element = (id) => document.getElementById(id);
 const setup = JSON.parse(element("setup").textContent);
@@ -15,11 +16,17 @@ const trail = new Trail(setup.history);
 const outbox = new Outbox(`${setup.storage}outbox:`);
 const sheet = new Sheet(element("sheet"));
 const meter = new Meter(setup);
-const courier = new Courier(setup.task, outbox, { receive, resolve, changed: render });
+const courier = new Courier(setup.task, outbox, { acknowledge, receive, resolve, changed: render });
 const drafts = new Map();
 let shown = null;
 let shownAt = 0;
 let clickedOn = null;
+
+// The server makes no new revision of answers that it already has, so its count is the one to go on with.
+function acknowledge(id, revision) {
+  const card = trail.find(id);
+  if (card?.answers && revision && !outbox.about(id).length) card.revision = revision;
+}
 
 function receive({ assignments, qualification, instructions_version }) {
   if (qualification === setup.standing) trail.update(assignments);
@@ -49,6 +56,7 @@ function send(card, answers) {
   const seconds = card === shown ? Math.round(performance.now() - shownAt) / 1000 : 0;
   const body = { answers, revision: card.revision, seconds, instructions_version: setup.instructionsVersion };
   meter.count(body);
+  shownAt = performance.now();
   Object.assign(card, { answers, revision: card.revision + 1, skipped: false });
   outbox.add(card, body);
 }
@@ -88,19 +96,22 @@ const commands = {
     element("flag").showModal();
   },
   leaveField: () => sheet.questions[sheet.active].focus(),
+  stay() {},
   up: () => sheet.activate(sheet.active - 1),
   down: () => sheet.activate(sheet.active + 1),
   help: () => element("help").showModal(),
 };
 
 function perform(command, ...values) {
+  // A change to an item that already has answers is saved at once, wherever the annotator goes next.
+  if (trail.current?.answers) saveIfChanged();
   commands[command](...values);
   if (outbox.size) courier.run();
   render();
 }
 
 function choose(option) {
-  if (option && trail.current && sheet.choose(option)) perform("forward");
+  if (option && trail.current) perform(sheet.choose(option) ? "forward" : "stay");
 }
 
 function showOnly(id, state) {
@@ -177,6 +188,7 @@ addEventListener("beforeunload", (event) => {
 });
 // A page that the Back button brings out of the browser's cache knows nothing of what happened since.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+setInterval(() => outbox.adopt(LEFT_BEHIND) && courier.run(), LEFT_BEHIND);
 setInterval(() => !trail.current && !document.hidden && courier.fetchItems(), LOOK_AGAIN);
 
 for (const { card, body } of outbox.entries.filter(({ card }) => isHandled(card))) {

@@ -6,10 +6,18 @@ export class Outbox {
 
   constructor(prefix) {
     this.prefix = prefix;
-    this.entries = Object.keys(localStorage)
-      .filter((key) => key.startsWith(prefix))
-      .sort()
-      .map((key) => JSON.parse(localStorage.getItem(key)));
+    this.entries = [];
+    this.adopt(0);
+  }
+
+  // Take over what an earlier page or another tab has left unsent for this many milliseconds.
+  adopt(age) {
+    const isOld = (key) => Date.now() - parseInt(key.slice(this.prefix.length), 10) >= age;
+    const left = Object.keys(localStorage)
+      .filter((key) => key.startsWith(this.prefix) && (!age || isOld(key)))
+      .filter((key) => !this.entries.some((entry) => entry.key === key));
+    this.entries.push(...left.sort().map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean));
+    return left.length;
   }
 
   get size() {
