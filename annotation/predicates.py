@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from django.db import transaction
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 from django.utils import timezone
 
 from annotation.kinds import RELATION, SALIENCE, Option
@@ -79,7 +79,7 @@ def _is_judged_by_others(lead: Membership, predicate: Predicate) -> bool:
         task__project=lead.project_id, task__kind=SALIENCE.key, state=Assignment.State.ANSWERED, attempt=None
     )
     by_others = answered.filter(member__is_simulated=False).exclude(member=lead)
-    spellings = by_others.values_list(KT("item__content__predicate"), flat=True).distinct()
+    spellings = by_others.values_list(KeyTextTransform("predicate", "item__content"), flat=True).distinct()
     return any(fold(spelling) == predicate.folded_name for spelling in spellings)
 
 

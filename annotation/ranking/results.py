@@ -27,7 +27,7 @@ def rankings_of(task: Task) -> tuple[pd.DataFrame, Rankings]:
     frame = pd.DataFrame(picks, columns=list(PICK_COLUMNS))
     rankings = score_rankings(frame, _direct_labels(task) if picks else {})
 
-    scores = rankings.scores.reset_index(drop=True)
+    scores = rankings.scores.astype({"salient": "Int64"}).reset_index(drop=True)
     triples = [words[key] for key in zip(scores["pivot"], scores["object"], strict=True)]
     table = pd.DataFrame(triples, columns=list(SALIENCE.fields)).join(scores.drop(columns=["pivot", "object"]))
     return table.sort_values(["subject", "predicate", "score"], ascending=[True, True, False]), rankings

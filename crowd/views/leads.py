@@ -22,6 +22,7 @@ from crowd.models import Participant
 from crowd.work_report import report_rows, work_report
 from projects.access import led_member
 from projects.forms import refusals_on
+from projects.links import is_local
 from projects.tables.writing import xlsx_bytes
 from projects.views.shortcuts import posted
 
@@ -49,7 +50,7 @@ def study_page(request: HttpRequest, task_id: int) -> HttpResponse:
         obstacle=obstacle and obstacle.render(_),
         plain_link=plain_link,
         prolific_link=links.prolific_link(request, study),
-        is_local=plain_link.startswith(("http://127.0.0.1", "http://localhost")),
+        is_local=is_local(plain_link),
     )
 
 

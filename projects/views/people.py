@@ -12,7 +12,7 @@ from projects import members
 from projects.access import lead_of, led_member
 from projects.credentials import LINK_LIFETIME
 from projects.forms import ExistingLeadForm, InvitationForm, refusals_on
-from projects.links import shareable_url
+from projects.links import is_local, shareable_url
 from projects.models import Membership
 from projects.views.shortcuts import page_of, posted
 
@@ -24,7 +24,7 @@ def _show_links(request: HttpRequest, lead: Membership, paths: list[tuple[Member
         "section": "people",
         "links": links,
         "days": LINK_LIFETIME.days,
-        "is_local": links[0][1].startswith(("http://127.0.0.1", "http://localhost")),
+        "is_local": is_local(links[0][1]),
     }
     return render(request, "projects/links.html", context)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotation.models import Assignment
 from projects import accounts
 from projects.errors import Refusal
+from projects.links import shareable_url
 from projects.models import ApiToken, SignInLink, User
 from tests.fixtures import NOT_SALIENT, Person, triples
 
@@ -167,3 +168,17 @@ def test_a_leads_actions_are_in_the_audit_log(site):
         "Ada: Created the task Salience",
         "Ada: Invited Cy as annotator",
     ]
+
+
+@pytest.mark.parametrize(
+    ("public", "host", "expected"),
+    [
+        ("http://127.0.0.1:8000", "localhost:9000", "http://localhost:9000"),
+        ("http://lab.example:8000", "127.0.0.1:8000", "http://lab.example:8000"),
+        ("http://lab.example:8000", "other.example:8000", "http://other.example:8000"),
+        ("https://lab.example", "lab.example", "https://lab.example"),
+    ],
+)
+def test_a_link_has_an_address_that_others_can_reach(settings, rf, public, host, expected):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = public, ["*"]
+    assert shareable_url(rf.get("/", HTTP_HOST=host), "/join/") == f"{expected}/join/"
