@@ -1,9 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularAPIView
 
 from bsee import views
+from bsee.api_reference import api_reference
 
 urlpatterns = [
     path("", include("annotation.urls")),
@@ -17,7 +18,7 @@ urlpatterns = [
     path("language/", set_language, name="set_language"),
     path("healthz", views.healthz),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(template_name="site/api.html"), name="api-docs"),
+    path("api/v1/docs/", api_reference, name="api-docs"),
     path("admin/", admin.site.urls),
 ]
 

@@ -51,7 +51,7 @@ def test_the_leads_pages(demo, new_page, look):
     _, cookies, tasks = demo
     page, faults = new_page(storage_state=cookies, **LOOKS[look]), {}
     project, salience = tasks["salience"]["project"], tasks["salience"]["id"]
-    paths = ["/", "/account/", "/missing/", f"/tasks/{tasks['relation']['id']}/agreement/"]
+    paths = ["/", "/account/", "/api/v1/docs/", "/missing/", f"/tasks/{tasks['relation']['id']}/agreement/"]
     paths += [f"/projects/{project}/{name}" for name in ("", "people/", "predicates/", "jobs/", "log/")]
     paths += [
         f"/tasks/{task['id']}/{name}"

@@ -159,6 +159,9 @@ def test_the_openapi_schema_is_valid_and_has_every_route(db, tmp_path):
     described = Client().get("/api/v1/schema/?format=json").json()["paths"]
     served = {route for _, route in routes() if route.startswith("api/")} - FOR_ANYONE
     assert len(described) == len(served)
+    page = Client().get("/api/v1/docs/").text
+    assert all(f"<code>{path}</code>" in page for path in described)
+    assert "<code>assignments[].item</code>" in page
 
 
 def test_strangers_are_throttled_and_members_are_not(site):
