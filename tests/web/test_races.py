@@ -10,9 +10,10 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation import assignment, judging
-from annotation.models import Assignment, Item, Judgment
+from annotation import assignment, judging, leases
+from annotation.models import Assignment, Item, Judgment, Task
 from tests.fixtures import SALIENT, Person, triples
+from tests.server import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -117,17 +118,45 @@ def test_a_crowd_that_answers_skips_and_runs_late_fills_every_item_exactly(site)
     assert set(Item.objects.values_list("taken", flat=True)) == {3}
 
 
-def test_leases_that_keep_running_out_cause_no_deadlock(site, monkeypatch):
-    task = site.task(triples(300), overlap=2)
-    monkeypatch.setattr(assignment, "timedelta", lambda minutes: timedelta(seconds=0.1))
+def rows_locked_by_a_second_expiry(site):
+    """A row that it keeps locked deadlocks it with the owner, whose next claim holds the item and revives the row."""
+    task = Task.objects.get(pk=site.task(triples(1)))
+    site.bo.claim(task.pk)
+    Assignment.objects.update(leased_until=timezone.now() - timedelta(1))
+    first_has_run, second_has_run, counted = threading.Event(), threading.Event(), threading.Event()
 
-    def work(numbered):
-        chance, person = random.Random(numbered[0]), numbered[1]
-        for _ in range(40):
-            if held := person.claim(task, 6):
-                threading.Event().wait(chance.choice([0, 0, 0.15]))
-                person.answer(held[0], claim=6)
+    def someone_waits():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted")
+            return cursor.fetchone()[0]
 
-    at_once(work, list(enumerate(site.crowd(8))))
-    assert Assignment.objects.filter(state="answered").count() == 320
-    assert max(Counter(row["item"] for row in site.ada.judgments(task)).values()) <= 2 * len(SALIENT)
+    @transaction.atomic
+    def first():
+        leases.expire_leases(task)
+        first_has_run.set()
+        wait_until(someone_waits, seconds=20)
+
+    @transaction.atomic
+    def second():
+        assert first_has_run.wait(20)
+        leases.expire_leases(task)
+        second_has_run.set()
+        assert counted.wait(20)
+
+    @transaction.atomic
+    def owner():
+        assert second_has_run.wait(20)
+        free = len(Assignment.objects.select_for_update(skip_locked=True))
+        counted.set()
+        return 1 - free
+
+    return at_once(lambda act: act(), [first, second, owner])[-1]
+
+
+def test_a_second_expiry_keeps_no_lock_on_a_lease_that_the_first_ended(site):
+    assert rows_locked_by_a_second_expiry(site) == 0
+
+
+def test_control_without_taking_turns_it_does(site, monkeypatch):
+    monkeypatch.setattr(leases, "lock_until_commit", lambda name: None)
+    assert rows_locked_by_a_second_expiry(site) == 1
