@@ -17,6 +17,7 @@ class Step:
     url: str
     done: bool
     optional: bool = False
+    applies: bool = True
 
 
 def steps_for(task: Task, tally: TaskTally) -> list[Step]:
@@ -32,6 +33,7 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             page("qualification"),
             tally.gold > 0,
             optional=True,
+            applies=task.spec.has_options,
         ),
         Step(
             _("Invite annotators"),
@@ -44,31 +46,28 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             _("If it is low, improve the instructions before you pay for more."),
             page("agreement"),
             tally.judgments > 0 and (not tally.remaining or has_release),
+            applies=task.spec.has_options,
         ),
         Step(
             _("Look at the results"),
             _("They download as a table."),
             page("results"),
             tally.judgments > 0 and not tally.remaining,
+            applies=not task.spec.is_releasable,
         ),
         Step(
             _("Make a release"),
             _("Train, dev and test, with a version and checksums."),
             page("releases"),
             has_release,
+            applies=task.spec.is_releasable,
         ),
         Step(
             _("Let a model choose the next batch"),
             _("It moves the items that teach it most to the front."),
             page("rounds"),
             task.rounds.exclude(run=None).exists(),
+            applies=task.kind == SALIENCE.key,
         ),
     ]
-    applies = {
-        "qualification": task.spec.has_options,
-        "agreement": task.spec.has_options,
-        "results": not task.spec.is_releasable,
-        "releases": task.spec.is_releasable,
-        "rounds": task.kind == SALIENCE.key,
-    }
-    return [step for step in steps if step.url not in {page(name) for name, shown in applies.items() if not shown}]
+    return [step for step in steps if step.applies]

@@ -14,7 +14,7 @@ from annotation.models import Task
 from datasets.archive import zipped
 from datasets.job_kinds import RELEASE
 from datasets.models import Release, SplitMethod
-from datasets.placements import locked_placements, place
+from datasets.placements import lock_placements, place, placements_of
 from datasets.release_files import release_files
 from datasets.splitting.at_random import split_at_random
 from datasets.splitting.by_concept import split_by_concept
@@ -56,7 +56,8 @@ def build_release(
     citable: bool = True,
     progress: Progress = silent,
 ) -> Release:
-    fixed = locked_placements(task, method)
+    lock_placements(task)
+    fixed = placements_of(task, method)
     progress(gettext_noop("Collecting labels"), 0.05)
     items = labelled_items(task)
     labelled = items[items["source"].notna()]

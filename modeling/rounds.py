@@ -8,7 +8,7 @@ from annotation.kinds import SALIENCE
 from annotation.labels import labelled_items
 from annotation.models import Item, Task
 from datasets.models import SplitMethod
-from datasets.placements import locked_placements, place, placements_of
+from datasets.placements import lock_placements, place, placements_of
 from modeling.job_kinds import ROUND
 from modeling.models import Round, Run
 from modeling.strategies import choose_batch, diverse_batch
@@ -47,7 +47,7 @@ def queue_model_batch(
     lead: Membership, task: Task, run: Run, scores: pd.Series, threshold: float, size: int, strategy: str, seed: int
 ) -> Round:
     lock_items_of(task)
-    locked_placements(task, SplitMethod.CONCEPT)
+    lock_placements(task)
     # Annotation and releases went on while the model trained.
     pool = bound_for_train(task, unlabelled(task))
     pool = pool[pool.index.isin(scores.index)]
