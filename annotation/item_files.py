@@ -75,7 +75,9 @@ def read_items(
     keys = [item_key(values) for values in zip(*fields.values(), strict=True)]
     ids = [given if given.strip() else key for given, key in zip(table.text(kind.id_field), keys, strict=True)]
     _check_ids(table, ids, keys)
-    answers = {question.key: _option_keys(table, question, any_labels) for question in kind.questions}
+    answers = {
+        question.key: option_keys(table, question.key, question, any_labels=any_labels) for question in kind.questions
+    }
     columns = {kind.id_field: ids, "key": keys, **fields, **answers, "explanation": table.text("explanation")}
     return ItemFile(pd.DataFrame(columns, index=pd.Index(table.row_numbers, name="row"), dtype=str), table)
 
@@ -114,8 +116,9 @@ def _check_ids(table: Table, ids: list[str], keys: list[str]) -> None:
             )
 
 
-def _option_keys(table: Table, question: Question, any_labels: bool) -> list[str]:
-    cells = table.text(question.key)
+def option_keys(table: Table, column: str, question: Question, *, any_labels: bool = False) -> list[str]:
+    """The key of the option that each of a column's cells names, or "" for an empty cell."""
+    cells = table.text(column)
     keys = {}
     for text in dict.fromkeys(cells):
         option = option_named(question, text)
@@ -125,7 +128,7 @@ def _option_keys(table: Table, question: Question, any_labels: bool) -> list[str
                 file=table.name,
                 row=table.row_numbers[cells.index(text)],
                 value=excerpt(text),
-                column=table.matched[question.key],
+                column=table.matched[column],
                 allowed=allowed_values(question),
             )
         keys[text] = option.key if option else text.strip()

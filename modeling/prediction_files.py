@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.item_files import ALIASES, ID_ALIASES, TARGET_ALIASES
-from annotation.option_names import allowed_values, option_named
+from annotation.item_files import ALIASES, ID_ALIASES, TARGET_ALIASES, option_keys
 from modeling.metrics import evaluate
 from modeling.split_files import TARGET, read_labelled
 from projects.errors import Refusal
@@ -69,21 +68,9 @@ def read_gold(path: Path) -> pd.DataFrame:
 def ids_and_labels(table: Table) -> pd.DataFrame:
     table.check_filled(ID.name)
     table.check_filled(LABEL.name)
-    cells = table.text(LABEL.name)
-    labels = {}
-    for text in dict.fromkeys(cells):
-        option = option_named(TARGET, text)
-        if option is None:
-            raise Refusal(
-                "{file}, row {row}: “{value}” is not a value of {column}. Use one of: {allowed}.",
-                file=table.name,
-                row=table.row_numbers[cells.index(text)],
-                value=excerpt(text),
-                column=table.matched[LABEL.name],
-                allowed=allowed_values(TARGET),
-            )
-        labels[text] = int(option.score)
-    return pd.DataFrame({ID.name: table.text(ID.name), "label": map(labels.get, cells)}, index=table.row_numbers)
+    scores = TARGET.scores
+    labels = [int(scores[key]) for key in option_keys(table, LABEL.name, TARGET)]
+    return pd.DataFrame({ID.name: table.text(ID.name), "label": labels}, index=table.row_numbers)
 
 
 def scores_of(table: Table) -> list[float]:
