@@ -10,7 +10,19 @@ from django.db.models.fields.json import KeyTextTransform
 from annotation.models import Judgment, Label, Task
 
 # What these frames and `labelled_items` call their own columns. No question may have such a key.
-RESERVED_COLUMNS = ("item", "worker", "key", "wanted", "rank", "votes", "finished", "source", "disputed")
+RESERVED_COLUMNS = (
+    "item",
+    "worker",
+    "key",
+    "wanted",
+    "rank",
+    "votes",
+    "finished",
+    "source",
+    "disputed",
+    "provenance",
+    "confidence",
+)
 
 
 def _frame(rows: QuerySet[Any], columns: dict[str, str], json_field: str, json_keys: Iterable[str]) -> pd.DataFrame:
@@ -25,7 +37,7 @@ def _question_keys(task: Task) -> list[str]:
 
 
 def item_frame(task: Task) -> pd.DataFrame:
-    """The items that are not gold, by their database id."""
+    """The items that are neither gold nor retired, by their database id."""
     columns = {"item": "pk", task.spec.id_field: "external_id", "key": "key", "wanted": "wanted", "rank": "round_rank"}
     items = task.items.work().order_by("pk")
     return _frame(items, columns, "content", task.spec.fields).set_index("item")

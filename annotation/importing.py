@@ -57,7 +57,8 @@ def run_import(running: RunningJob) -> None:
     with running.completing() as result:
         lock_items_of(task)
         rows, figures = new_sets(task, file.frame.to_dict("records")) if makes_sets else (file.frame, {})  # type: ignore[arg-type]
-        comparison = items.compare(task, rows, name)
+        origin = {"source": "file", "file": name}
+        comparison = items.compare(task, rows.assign(provenance=[origin] * len(rows)), name)
         result.update(comparison.summary | figures, understood=file.understood)
         if is_gold:
             result.update(gold.check_gold(task, comparison, name))

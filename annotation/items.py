@@ -1,4 +1,4 @@
-"""Adding items to a task. Rows are laid out as `read_items` gives them."""
+"""Adding items to a task. Rows are laid out as `read_items` gives them, and may have a `provenance` column."""
 
 import json
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ import pandas as pd
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.frames import item_frame
+from annotation.identity import item_key
 from annotation.models import Item, Label, Task
 from annotation.predicates import add_predicates
 from projects.database import copy_rows, refresh_statistics
@@ -62,19 +63,31 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
     """Returns the database ids of all the compared items, by key."""
     new, fields = comparison.new, task.spec.fields
     contents = [dict(zip(fields, values, strict=True)) for values in new[list(fields)].to_numpy().tolist()]
-    keys = new["key"].tolist()
+    keys, external_ids = new["key"].tolist(), new[task.spec.id_field].tolist()
+    origins = new["provenance"].tolist() if "provenance" in new else [{}] * len(new)
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for done, (key, external_id, content) in enumerate(zip(keys, new[task.spec.id_field], contents, strict=True)):
+        for done, (key, external_id, content, origin) in enumerate(
+            zip(keys, external_ids, contents, origins, strict=True)
+        ):
             progress(gettext_noop("Adding items"), done / len(keys))
-            yield task.pk, key, external_id, json.dumps(content), task.overlap
+            yield task.pk, key, external_id, json.dumps(content), json.dumps(origin), task.overlap
 
-    copy_rows(Item, ["task_id", "key", "external_id", "content", "wanted"], rows())
+    copy_rows(Item, ["task_id", "key", "external_id", "content", "provenance", "wanted"], rows())
     if len(keys) >= LARGE_IMPORT:
         refresh_statistics(Item)
     if task.spec.is_phrased:
         add_predicates(task.project_id, contents)
     return comparison.stored | ids_by_key(task, keys)
+
+
+def add_candidates(task: Task, rows: pd.DataFrame, progress: Progress = silent) -> tuple[list[int], int]:
+    """`rows` has the kind's fields and a `provenance` for each. Returns each row's item id, and how many are new."""
+    lock_items_of(task)
+    keys = [item_key(values) for values in rows[list(task.spec.fields)].to_numpy().tolist()]
+    comparison = compare(task, rows.assign(**{"key": keys, task.spec.id_field: keys}), task.name)
+    ids = insert_new_items(task, comparison, progress)
+    return [ids[key] for key in keys], comparison.summary["added"]
 
 
 def copy_items(source: Task, task: Task) -> None:

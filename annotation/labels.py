@@ -1,17 +1,10 @@
 """Each item's label: a lead's decision, else the votes once they are all in, else what was imported."""
 
-from collections.abc import Mapping
-
 import pandas as pd
-from django.db import transaction
 
 from annotation.aggregation.majority import majority
-from annotation.demand import derive_demand, lock_items_of
 from annotation.frames import item_frame, judgment_frame, label_frame
-from annotation.models import Item, Label, Task
-from projects.access import require_lead
-from projects.audit import log_action
-from projects.models import Membership
+from annotation.models import Label, Task
 
 AGGREGATED = "aggregated"
 
@@ -37,18 +30,3 @@ def labelled_items(task: Task) -> pd.DataFrame:
     unanimous = polls[target]["unanimous"].reindex(items.index, fill_value=True)
     items["disputed"] = items["finished"] & ~unanimous & (items["source"] != Label.Source.ADJUDICATED)
     return items.join(labels)
-
-
-@transaction.atomic
-def adjudicate(lead: Membership, item: Item, answers: Mapping[str, str]) -> None:
-    """Override the votes without erasing one. No answers withdraw the decision."""
-    require_lead(lead)
-    lock_items_of(item.task)
-    item.task.spec.check_answers(item.content, answers)
-    item.labels.filter(source=Label.Source.ADJUDICATED).delete()
-    if answers:
-        item.labels.create(source=Label.Source.ADJUDICATED, answers=answers)
-        log_action(lead, "Decided {item}: {answers}", item=item.external_id, answers=", ".join(answers.values()))
-    else:
-        log_action(lead, "Withdrew the decision on {item}", item=item.external_id)
-    derive_demand(item.task, Item.objects.filter(pk=item.pk))

@@ -131,7 +131,7 @@ class Predicate(models.Model):
 
 class ItemQuerySet(models.QuerySet["Item"]):
     def work(self) -> "ItemQuerySet":
-        return self.filter(gold__isnull=True)
+        return self.filter(gold__isnull=True, is_retired=False)
 
     def bank(self) -> "ItemQuerySet":
         return self.filter(gold__isnull=False, is_retired=False)
@@ -150,7 +150,13 @@ class Item(models.Model):
     gold = models.JSONField(null=True)
     explanation = models.TextField(blank=True, db_default="")
     is_retired = models.BooleanField(db_default=False)
-    round_rank = models.BigIntegerField(db_default=0)
+    # Where it came from: `source` names the way, and the other keys are that way's own.
+    provenance = models.JSONField(db_default={})
+    # The higher, the sooner. A round's choice comes before the planned split's order.
+    round_rank = models.IntegerField(db_default=0)
+    plan_rank = models.IntegerField(db_default=0)
+    # The planned split's number of judgments, in place of the task's overlap.
+    planned_overlap = models.PositiveSmallIntegerField(null=True)
     # `demand.derive_demand` sets these two from the task's settings and the fields above.
     priority = models.BigIntegerField(db_default=0)
     wanted = models.PositiveSmallIntegerField()
@@ -314,7 +320,7 @@ class JudgmentQuerySet(models.QuerySet["Judgment"]):
 
     def counted(self, task: Task) -> "JudgmentQuerySet":
         """The judgments behind every statistic, export and label."""
-        return self.of_work(task).filter(assignment__counts=True)
+        return self.of_work(task).filter(assignment__counts=True, assignment__item__is_retired=False)
 
 
 class Judgment(models.Model):

@@ -3,7 +3,7 @@ from django.urls import path
 
 from annotation.api import desk as desk_api
 from annotation.api import tasks as api
-from annotation.views import agreement, attributes, desk, downloads, flags, items, qualification, results, settings
+from annotation.views import attributes, desk, downloads, flags, items, qualification, results, settings
 
 urlpatterns = [
     path("tasks/<int:task_id>/desk/", desk.desk, name="desk"),
@@ -12,7 +12,6 @@ urlpatterns = [
     path("tasks/<int:task_id>/items/<int:item_id>/", items.item_page, name="item"),
     path("tasks/<int:task_id>/qualification/", qualification.qualification_page, name="qualification"),
     path("tasks/<int:task_id>/qualification/<int:seat_id>/admit/", qualification.admit, name="admit"),
-    path("tasks/<int:task_id>/agreement/", agreement.agreement_page, name="agreement"),
     path("tasks/<int:task_id>/judgments.csv", login_required(downloads.judgments_csv), name="judgments-csv"),
     path("tasks/<int:task_id>/results.csv", login_required(downloads.results_csv), name="results-csv"),
     path("tasks/<int:task_id>/workbook.xlsx", downloads.task_workbook, name="workbook"),

@@ -29,9 +29,18 @@ def run_job(job_id: int) -> None:
 
 @app.task(name="bsee.sweep")
 def sweep() -> None:
-    from projects.jobs import sweeping
+    from projects.jobs import checks, sweeping
 
     sweeping.sweep()
+    for path in checks.CHECKS:
+        run_check.apply_async([path], expires=5)
+
+
+@app.task(name="bsee.run_check")
+def run_check(path: str) -> None:
+    from projects.jobs import checks
+
+    checks.run_check(path)
 
 
 @signals.worker_ready.connect

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation.kinds import SALIENCE
 from annotation.models import Task
 from annotation.tallies import TaskTally
+from bsee.task_pages import pages_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
     def page(name: str) -> str:
         return reverse(name, args=[task.pk])
 
+    views = {page.view for page in pages_of(task)}
     has_release = task.releases.citable().exists()
     steps = [
         Step(_("Import items"), _("From a spreadsheet, CSV or JSON file."), page("items"), tally.items > 0),
@@ -33,7 +34,7 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             page("qualification"),
             tally.gold > 0,
             optional=True,
-            applies=task.spec.has_options,
+            applies="qualification" in views,
         ),
         Step(
             _("Invite annotators"),
@@ -46,28 +47,28 @@ def steps_for(task: Task, tally: TaskTally) -> list[Step]:
             _("If it is low, improve the instructions before you pay for more."),
             page("agreement"),
             tally.judgments > 0 and (not tally.remaining or has_release),
-            applies=task.spec.has_options,
+            applies="agreement" in views,
         ),
         Step(
             _("Look at the results"),
             _("They download as a table."),
             page("results"),
             tally.judgments > 0 and not tally.remaining,
-            applies=not task.spec.is_releasable,
+            applies="releases" not in views,
         ),
         Step(
             _("Make a release"),
             _("Train, dev and test, with a version and checksums."),
             page("releases"),
             has_release,
-            applies=task.spec.is_releasable,
+            applies="releases" in views,
         ),
         Step(
             _("Let a model choose the next batch"),
             _("It moves the items that teach it most to the front."),
             page("rounds"),
             task.rounds.exclude(run=None).exists(),
-            applies=task.kind == SALIENCE.key,
+            applies="rounds" in views,
         ),
     ]
     return [step for step in steps if step.applies]

@@ -26,7 +26,9 @@ INSTALLED_APPS = [
     "projects",
     "annotation",
     "crowd",
+    "quality",
     "datasets",
+    "candidates",
     "modeling",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -144,7 +146,7 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "bsee.sweep", "schedule": 10, "options": {"expires": 10}}}
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "bsee.sweep", "schedule": 5, "options": {"expires": 5}}}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

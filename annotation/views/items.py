@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import gold, importing, job_kinds, labels
+from annotation import adjudication, gold, importing, job_kinds
 from annotation.access import led_item, led_task
 from annotation.cards import answer_texts, readings_of
 from annotation.forms import DecisionForm, GoldForm, ItemSearchForm, UploadForm
@@ -65,7 +65,7 @@ def item_page(request: HttpRequest, task_id: int, item_id: int) -> HttpResponse:
     form = DecisionForm(task, reading, posted(request, "decide"), initial=decision and decision.answers)
     if form.is_valid() or posted(request, "withdraw"):
         answers = {key: answer for key, answer in form.cleaned_data.items() if answer} if form.is_bound else {}
-        labels.adjudicate(lead, item, answers)
+        adjudication.adjudicate(lead, item, answers)
         return redirect(item)
     judgments = Judgment.objects.current().filter(assignment__item=item).select_related("assignment__member")
     votes = [(each.assignment, answer_texts(task, reading, each.answers)) for each in judgments.order_by("assignment")]

@@ -10,9 +10,10 @@ import psutil
 
 
 def is_alive(process: psutil.Process) -> bool:
-    # A container often has no init to collect orphans, which then stay zombies for good.
+    # A container often has no init to collect orphans, which then stay zombies for good. But a process shows as
+    # a zombie as soon as its first thread has ended, and holds its ports and locks until the last one has.
     try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     except psutil.NoSuchProcess:
         return False
 

@@ -88,7 +88,7 @@ def web(ip: str, port: int, workers: int | None) -> Service:
 def workers() -> list[Service]:
     beat = ["--beat", "--scheduler=bsee.embedded.broker:Scheduler", f"--schedule={home.folder('run') / 'beat'}"]
     return [
-        _worker("default", "--concurrency=2", "--include=bsee.embedded.broker", *beat),
+        _worker("default", "--concurrency=3", "--include=bsee.embedded.broker", *beat),
         _worker("gpu", "--pool=solo"),
     ]
 

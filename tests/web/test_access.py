@@ -1,6 +1,8 @@
 """Every route, for a lead, her annotator, another project's lead and a stranger."""
 
 import re
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -66,7 +68,7 @@ def ids(site):
     site.ada.release(task)
     release = Release.objects.get()
     run = Run.objects.create(release=release, tested_on=release, settings={}, metrics={}, archive=release.archive)
-    return {
+    common = {
         "project_id": site.project,
         "task_id": task,
         "member_id": study.report()[-1]["member"],
@@ -78,10 +80,16 @@ def ids(site):
         "flag_id": Flag.objects.create(assignment=Assignment.objects.first(), comment=HOSTILE).pk,
         "token_id": 0,
         "assignment_id": 0,
+        "tasks/<int:task_id>/attributes/": {"task_id": site.task(kind="landmarks")},
     }
+    # An area's `routes.py` adds the objects of its own routes. Under a route, it gives ids for that route alone.
+    for path in sorted(Path(__file__).parent.parent.glob("*/routes.py")):
+        common |= import_module(f"tests.{path.parent.name}.routes").route_ids(site, common, HOSTILE)
+    return common
 
 
 def path_of(route, ids):
+    ids = ids | ids.get(route, {})
     return "/" + re.sub(r"<int:(\w+)>", lambda found: str(ids[found[1]]), route)
 
 
@@ -116,9 +124,7 @@ def test_every_page_opens_for_the_lead_with_users_text_as_text_and_a_strict_poli
             pages.append(browser.get(path_of(route, ids), follow=True))
     pages += [site.bo.browser().get(f"/tasks/{ids['task_id']}/{page}/") for page in ("desk", "report")]
     pages += [Client().get(path) for path in ("/sign-in/", "/api/v1/docs/", site.bo.link)]
-    assert {page.request["PATH_INFO"].split("/")[-2] for page in pages if page.status_code not in (200, 405)} == {
-        "attributes"
-    }
+    assert [page.request["PATH_INFO"] for page in pages if page.status_code not in (200, 405)] == []
     for page in pages:
         assert "default-src 'self'" in page["Content-Security-Policy"]
         assert "unsafe" not in page["Content-Security-Policy"]

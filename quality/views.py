@@ -23,4 +23,4 @@ def agreement_page(request: HttpRequest, task_id: int) -> HttpResponse:
         questions.append(
             {"question": question, "found": found, "marks": marks, "reasons": set(found["reasons"].values())}
         )
-    return task_page(request, "annotation/agreement.html", task, questions=questions, tally=tally(task))
+    return task_page(request, "quality/agreement.html", task, questions=questions, tally=tally(task))

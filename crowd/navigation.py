@@ -1,0 +1,8 @@
+from django.utils.translation import gettext as _
+
+from annotation.models import Task
+from annotation.sections import Page, Section
+
+
+def pages(task: Task) -> list[Page]:
+    return [Page(Section.STUDY, "study", _("Crowd study"))]
