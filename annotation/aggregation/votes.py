@@ -1,0 +1,57 @@
+"""One question's answers as arrays, in an order that does not depend on the order of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Codes = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Votes:
+    item: Codes
+    worker: Codes
+    option: Codes
+    """These three have an entry for each vote: positions in `items`, `workers` and `options`."""
+    items: pd.Index
+    workers: pd.Index
+    options: pd.Index
+    ordinal: bool
+    known: Codes
+    """For each item, its true option or UNKNOWN."""
+
+    @cached_property
+    def tally(self) -> Codes:
+        """Items by options."""
+        shape = len(self.items), len(self.options)
+        return np.bincount(self.item * shape[1] + self.option, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def collect_votes(
+    answers: pd.DataFrame, options: Sequence[str], *, ordinal: bool = False, truth: pd.Series | None = None
+) -> Votes:
+    """An answer or a known label that is none of the options is left out."""
+    keys = pd.Index(options, dtype=object)
+    option = keys.get_indexer(pd.Index(answers["label"]))
+    valid = option >= 0
+    item, items = pd.factorize(answers["item"][valid], sort=True)
+    worker, workers = pd.factorize(answers["worker"][valid], sort=True)
+    order = np.argsort((worker * len(keys) + option[valid]) * len(items) + item)
+    known = np.full(len(items), UNKNOWN) if truth is None else keys.get_indexer(pd.Index(truth.reindex(items)))
+    return Votes(
+        item[order],
+        worker[order],
+        option[valid][order],
+        pd.Index(items, name="item"),
+        pd.Index(workers, name="worker"),
+        keys,
+        ordinal,
+        known,
+    )
