@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from datasets.concepts import folded_codes
 from datasets.splitting.annealing import anneal
 from datasets.splitting.balance import Balance, stratify
 from datasets.splitting.bisection import bisect_twice
 from datasets.splitting.descent import descend
 from datasets.splitting.graph import FREE, Graph
 from datasets.splitting.split import DEFAULT_RATIOS, LEFT_OUT, SPLITS, Integers, Split, generator, target_shares
-from projects.text import fold
 
 
 def split_by_concept(
@@ -31,9 +31,9 @@ def split_by_concept(
     shares = target_shares(ratios)
     if triples.empty:
         return Split(pd.Series(index=triples.index, dtype=str), {})
-    ends, concepts = _folded_codes(pd.concat([triples["subject"], triples["object"]]))
+    ends, concepts = folded_codes(pd.concat([triples["subject"], triples["object"]]))
     heads, tails = np.split(ends, 2)
-    strata, leanings = stratify([_folded_codes(triples[name])[0] for name in ("predicate", "label") if name in triples])
+    strata, leanings = stratify([folded_codes(triples[name])[0] for name in ("predicate", "label") if name in triples])
     pins = np.array([SPLITS.index(fixed[each]) if fixed and each in fixed else FREE for each in concepts])
     order = np.lexsort((strata, tails, heads))
     graph, node_of = Graph(heads[order], tails[order], strata[order], pins).without_leaves()
@@ -53,10 +53,3 @@ def _best_placing(graph: Graph, balance: Balance, rng: np.random.Generator) -> I
     # Annealing can melt a cut that was good already, so the first placing stays in the running.
     placings = [descend(graph, balance, start, rng) for start in (first, anneal(graph, balance, first, rng))]
     return max(placings, key=lambda placing: float(balance.score(graph.kept_counts(placing))))
-
-
-def _folded_codes(texts: "pd.Series[str]") -> tuple[Integers, list[str]]:
-    """A code for each text, and the folded texts that the codes stand for, sorted."""
-    codes, spellings = pd.factorize(texts.fillna(""))
-    merged, folded = pd.factorize(pd.Index([fold(str(text)) for text in spellings.tolist()]), sort=True)
-    return merged[codes], folded.tolist()
