@@ -2,13 +2,23 @@
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.metrics import precision_recall_curve
 
+Calibration = tuple[float, float]
+"""The slope and offset of Platt scaling."""
+
+UNCALIBRATED = (1.0, 0.0)
 SMALLEST_SLOPE = 0.05
 
 
-def fit_calibration(log_odds: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    """The slope and offset of Platt scaling.
+def calibrated(log_odds: np.ndarray, calibration: Calibration) -> np.ndarray:
+    slope, offset = calibration
+    return expit(slope * log_odds + offset)
+
+
+def fit_calibration(log_odds: np.ndarray, labels: np.ndarray) -> Calibration:
+    """Platt scaling.
 
     A unit normal prior around "change nothing" keeps a handful of labels from making scores extreme,
     and the slope stays positive so that they cannot reverse the ranking.
@@ -16,10 +26,10 @@ def fit_calibration(log_odds: np.ndarray, labels: np.ndarray) -> tuple[float, fl
 
     def loss(parameters: np.ndarray) -> float:
         slope, offset = parameters
-        calibrated = slope * log_odds + offset
-        return float(np.sum(np.logaddexp(0, calibrated) - labels * calibrated) + ((slope - 1) ** 2 + offset**2) / 2)
+        scaled = slope * log_odds + offset
+        return float(np.sum(np.logaddexp(0, scaled) - labels * scaled) + ((slope - 1) ** 2 + offset**2) / 2)
 
-    slope, offset = minimize(loss, np.array([1.0, 0.0]), bounds=[(SMALLEST_SLOPE, None), (None, None)]).x
+    slope, offset = minimize(loss, np.array(UNCALIBRATED), bounds=[(SMALLEST_SLOPE, None), (None, None)]).x
     return float(slope), float(offset)
 
 

@@ -10,6 +10,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
 
+from modeling.devices import best_device
 from modeling.encoders.files import EncoderFiles, describe, unusable
 from projects.errors import Refusal
 
@@ -27,12 +28,6 @@ class Encoder:
         # RoBERTa and its kin keep two positions for themselves.
         positions = getattr(self.network.config, "max_position_embeddings", 0) - 2
         return min(LONGEST_INPUT, positions) if positions > 0 else LONGEST_INPUT
-
-
-def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
 def load_encoder(files: EncoderFiles, depth: float = 1) -> Encoder:

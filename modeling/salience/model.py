@@ -12,63 +12,89 @@ import pandas as pd
 import safetensors.numpy
 
 from annotation.phrasing import Phrasing
-from modeling.salience.features import RECIPE, FeatureSource
-from modeling.salience.head import Head
-from modeling.salience.sentences import sentences_of
+from modeling.calibration import Calibration, calibrated
+from modeling.salience.features import RECIPE
+from modeling.salience.scorer import LOG_ODDS, Scorer, Setup, Stored, module_of
 from modeling.salience.settings import Settings
 from projects.errors import Refusal
 from projects.progress import Progress, portion, silent
 
 FORMAT = "bsee-salience-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
-HEAD = "head.safetensors"
+WEIGHTS = "weights.safetensors"
 # Bounds the memory that scoring a large pool takes.
 ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
 class SalienceModel:
-    settings: Settings
-    phrasings: Mapping[str, Phrasing]
-    source: FeatureSource
-    head: Head
+    setup: Setup
+    scorer: Scorer
+    calibration: Calibration
     threshold: float
     """A triple is predicted salient when its score is at least this."""
     tuned: bool
     """False when dev lacked a class: the threshold is then the default, and the scores are not calibrated."""
+    trained_on: int
+    dev_scores: np.ndarray | None = None
+    """Kept from training, so that nobody scores dev twice. They are not saved."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def phrasings(self) -> Mapping[str, Phrasing]:
+        return self.setup.phrasings
 
     def score(self, triples: pd.DataFrame, progress: Progress = silent) -> np.ndarray:
         """The probability that each triple is salient."""
-        scores = np.empty(len(triples))
-        for start in range(0, len(triples), ROWS_AT_ONCE):
-            end = min(start + ROWS_AT_ONCE, len(triples))
-            sentences = sentences_of(triples.iloc[start:end], self.phrasings)
-            step = portion(progress, start / len(triples), end / len(triples))
-            scores[start:end] = self.head.scores(self.source.features(sentences, step))
-        return scores
+        return self.predict(triples, progress)["score"].to_numpy()
+
+    def predict(self, triples: pd.DataFrame, progress: Progress = silent) -> pd.DataFrame:
+        """`score` and `salient`, with the index of `triples`. PMI-tuning adds `sufficiency`, `necessity` and `pmi`."""
+        outputs = outputs_of(self.scorer, triples, progress)
+        scores = calibrated(outputs.pop(LOG_ODDS), self.calibration)
+        return pd.DataFrame({"score": scores, "salient": scores >= self.threshold, **outputs}, index=triples.index)
 
     def save(self, folder: Path) -> None:
         require_room_for_model(folder)
-        head = safetensors.numpy.save({"weights": self.head.weights, "bias": np.array([self.head.bias])})
+        stored = self.scorer.stored()
+        weights = safetensors.numpy.save(stored.tensors)
         manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "settings": asdict(self.settings),
-            "encoder_revision": self.source.revision,
+            "encoder_revision": self.setup.revision,
             "feature_recipe": RECIPE,
+            "calibration": self.calibration,
             "threshold": self.threshold,
             "tuned": self.tuned,
+            "trained_on": self.trained_on,
             "phrasings": {predicate: asdict(phrasing) for predicate, phrasing in self.phrasings.items()},
             # A save that is cut short between the two files is noticed, not read as a mix of two models.
-            "head_sha256": hashlib.sha256(head).hexdigest(),
+            "weights_sha256": hashlib.sha256(weights).hexdigest(),
+            "facts": stored.facts,
         }
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
-            (folder / HEAD).write_bytes(head)
+            (folder / WEIGHTS).write_bytes(weights)
         except OSError as error:
             raise cannot_save(folder, error) from error
+
+
+def outputs_of(scorer: Scorer, triples: pd.DataFrame, progress: Progress) -> dict[str, np.ndarray]:
+    parts = []
+    for start in range(0, len(triples), ROWS_AT_ONCE):
+        end = min(start + ROWS_AT_ONCE, len(triples))
+        parts.append(
+            scorer.outputs(triples.iloc[start:end], portion(progress, start / len(triples), end / len(triples)))
+        )
+    if not parts:
+        return {LOG_ODDS: np.empty(0)}
+    return {name: np.concatenate([part[name] for part in parts], dtype=float) for name in parts[0]}
 
 
 def load_model(folder: Path, cache: Path) -> SalienceModel:
@@ -82,18 +108,19 @@ def load_model(folder: Path, cache: Path) -> SalienceModel:
         )
     damaged = Refusal("The model in {folder} is damaged. Copy it again, or train again.", folder=folder)
     try:
-        head = (folder / HEAD).read_bytes()
-        if hashlib.sha256(head).hexdigest() != manifest["head_sha256"]:
+        weights = (folder / WEIGHTS).read_bytes()
+        if hashlib.sha256(weights).hexdigest() != manifest["weights_sha256"]:
             raise damaged
-        tensors = safetensors.numpy.load(head)
-        settings = Settings(**manifest["settings"])
+        phrasings = {predicate: Phrasing(**fields) for predicate, fields in manifest["phrasings"].items()}
+        setup = Setup(Settings(**manifest["settings"]), phrasings, manifest["encoder_revision"], cache)
+        slope, offset = map(float, manifest["calibration"])
         return SalienceModel(
-            settings=settings,
-            phrasings={predicate: Phrasing(**fields) for predicate, fields in manifest["phrasings"].items()},
-            source=FeatureSource(settings.encoder, manifest["encoder_revision"], cache),
-            head=Head(tensors["weights"], float(tensors["bias"][0])),
+            setup=setup,
+            scorer=module_of(setup.settings).restore(setup, Stored(safetensors.numpy.load(weights), manifest["facts"])),
+            calibration=(slope, offset),
             threshold=float(manifest["threshold"]),
             tuned=manifest["tuned"],
+            trained_on=manifest["trained_on"],
         )
     except (OSError, KeyError, TypeError, ValueError, AttributeError) as error:
         raise damaged from error

@@ -24,11 +24,11 @@ def cache(tmp_path):
 
 @pytest.fixture
 def fit(encoder, cache):
-    def fit(train=None, dev=None, *, encoder=encoder, phrasings=None, **options):
+    def fit(train=None, dev=None, *, encoder=encoder, phrasings=None, settings=None, **options):
         return train_model(
             made_up_triples(200, seed=0) if train is None else train,
             made_up_triples(100, seed=1) if dev is None else dev,
-            settings=Settings(encoder=str(encoder)),
+            settings=Settings(encoder=str(encoder), **settings or {}),
             phrasings=phrasings or {},
             cache=cache,
             **options,

@@ -11,7 +11,7 @@ import pytest
 
 from modeling.encoders.cache import FeatureCache
 from modeling.encoders.files import find_encoder
-from modeling.encoders.language import CHINESE, ENGLISH, MULTILINGUAL, encoder_for_language
+from modeling.encoders.language import CHINESE, ENGLISH, MULTILINGUAL, SENTENCE_ENCODERS, encoder_for_language
 from modeling.metrics import evaluate
 from modeling.split_files import read_labelled
 from projects.errors import Refusal
@@ -33,7 +33,7 @@ COMMIT = "a" * 40
     ],
 )
 def test_the_default_encoder_suits_the_language(texts, expected):
-    assert encoder_for_language(texts) == expected
+    assert encoder_for_language(texts) == SENTENCE_ENCODERS[expected]
 
 
 def add_layers(folder):
@@ -93,7 +93,7 @@ def test_a_downloaded_encoder_works_without_the_hub_but_half_a_download_does_not
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text(COMMIT)
     model = fit(encoder="someone/encoder")
-    assert (model.settings.encoder, model.source.revision) == ("someone/encoder", COMMIT)
+    assert (model.settings.encoder, model.setup.revision) == ("someone/encoder", COMMIT)
 
     (snapshot / "model.safetensors").unlink()
     with pytest.raises(Refusal, match="could not be downloaded"):

@@ -71,8 +71,8 @@ def test_train_needs_both_labels(fit, train):
 
 
 def test_an_unavailable_model_is_refused_with_the_available_ones():
-    with pytest.raises(Refusal, match=r"“kg-bert”.*default, quick"):
-        Settings(model="kg-bert")
+    with pytest.raises(Refusal, match=r"“gpt”.*default, quick"):
+        Settings(model="gpt")
 
 
 def test_a_score_depends_on_neither_order_nor_company(fit, tmp_path, monkeypatch):
@@ -109,7 +109,7 @@ def test_progress_rises_to_one(fit):
 def test_a_refit_does_not_load_the_encoder(fit, monkeypatch):
     first = fit()
     monkeypatch.delattr("modeling.salience.probe.Probe")
-    assert np.array_equal(fit().head.weights, first.head.weights)
+    assert np.array_equal(fit().scorer.head.weights, first.scorer.head.weights)
 
 
 @pytest.fixture
@@ -158,7 +158,7 @@ def test_new_weights_in_the_same_folder_are_another_encoder(fit, encoder, tmp_pa
     before = fit(encoder=folder)
     before.save(tmp_path / "model")
     build_tiny_encoder(folder, seed=1)
-    assert not np.allclose(fit(encoder=folder).head.weights, before.head.weights)
+    assert not np.allclose(fit(encoder=folder).scorer.head.weights, before.scorer.head.weights)
     with pytest.raises(Refusal, match="has changed since the model was trained"):
         load_model(tmp_path / "model", tmp_path / "other cache").score(UNSEEN)
 
@@ -167,7 +167,7 @@ def test_a_saved_model_keeps_its_scores_settings_and_phrasings(fit, encoder, cac
     model = fit(phrasings={"品类_适用_场景": Phrasing("{object}的时候需要{subject}", "object")})
     model.save(tmp_path / "model")
     loaded = load_model(tmp_path / "model", cache)
-    assert sorted(path.name for path in (tmp_path / "model").iterdir()) == ["head.safetensors", "model.json"]
+    assert sorted(path.name for path in (tmp_path / "model").iterdir()) == ["model.json", "weights.safetensors"]
     assert (loaded.settings, loaded.threshold) == (Settings("quick", str(encoder)), model.threshold)
     assert np.array_equal(loaded.score(UNSEEN), model.score(UNSEEN))
     assert not np.allclose(loaded.score(UNSEEN), fit().score(UNSEEN))
@@ -183,7 +183,7 @@ def test_rewording_a_shipped_phrasing_leaves_a_trained_model_alone(fit, monkeypa
 def test_a_damaged_or_newer_model_is_refused(fit, cache, tmp_path):
     folder = tmp_path / "model"
     fit().save(folder)
-    (folder / "head.safetensors").write_bytes((folder / "head.safetensors").read_bytes()[:-1] + b"!")
+    (folder / "weights.safetensors").write_bytes((folder / "weights.safetensors").read_bytes()[:-1] + b"!")
     with pytest.raises(Refusal, match="damaged"):
         load_model(folder, cache)
     manifest = json.loads((folder / "model.json").read_bytes())
