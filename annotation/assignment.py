@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 
-from annotation import qualification
+from annotation import gold_checks, qualification
 from annotation.cards import Lease
-from annotation.leases import expire_leases
-from annotation.models import Standing, Task
+from annotation.leases import end_leases, expire_leases
+from annotation.models import Seat, Standing, Task
 from annotation.turns import take_turn
 from projects.models import Membership
 from projects.prepared import fetch
@@ -18,12 +19,15 @@ MAX_CLAIM = 50
 PASS_LOCKED_ROWS = "FOR NO KEY UPDATE SKIP LOCKED"
 WAIT_FOR_LOCKED_ROWS = "FOR NO KEY UPDATE"
 
-# A person's standing, whether any lease in the task is overdue, whether theirs are half over, and their open leases.
+# A person's seat, whether any lease in the task is overdue, whether theirs are half over, and their open leases.
 SITUATION = """
 WITH leased AS MATERIALIZED (
     SELECT id, item_id, member_id, leased_until FROM annotation_assignment WHERE task_id = %(task)s AND state = 'open'
+), seat AS MATERIALIZED (
+    SELECT standing, is_set_aside, until_check FROM annotation_seat WHERE task_id = %(task)s AND member_id = %(member)s
 )
-SELECT (SELECT standing FROM annotation_seat WHERE task_id = %(task)s AND member_id = %(member)s),
+SELECT (SELECT CASE WHEN is_set_aside AND standing = 'passed' THEN 'paused' ELSE standing END FROM seat),
+       (SELECT until_check FROM seat),
        EXISTS (SELECT FROM leased WHERE leased_until < now()),
        EXISTS (SELECT FROM leased WHERE member_id = %(member)s AND leased_until < now() + %(lease)s / 2),
        (SELECT json_agg(
@@ -44,7 +48,7 @@ UPDATE annotation_assignment SET leased_until = now() + %(lease)s WHERE id = ANY
 CLAIM = """
 WITH people AS (
     SELECT greatest(count(*), 1) AS count FROM projects_membership
-    WHERE project_id = %(project)s AND role <> 'lead' AND removed_at IS NULL AND %(count)s > 1
+    WHERE project_id = %(project)s AND role IN ('annotator', 'participant') AND removed_at IS NULL AND %(count)s > 1
 ), share AS (
     SELECT least(%(count)s, greatest(1, sum(free) / (SELECT count FROM people))) AS count FROM (
         SELECT wanted - taken AS free FROM annotation_item WHERE task_id = %(task)s AND taken < wanted
@@ -56,9 +60,12 @@ WITH people AS (
         SELECT FROM annotation_assignment WHERE item_id = item.id AND member_id = %(member)s AND state <> 'expired'
         OFFSET 0  -- one probe for each item: as a join, the planner may read all of the person's work
     )
-    ORDER BY priority DESC, id LIMIT greatest(0, (SELECT count FROM share) - %(held)s) {lock}
+    ORDER BY priority DESC, id LIMIT greatest(0, least(%(most)s, (SELECT count FROM share) - %(held)s)) {lock}
 ), counted AS (
     UPDATE annotation_item SET taken = taken + 1 WHERE id = ANY(ARRAY(SELECT id FROM picked))
+), nearer AS (
+    UPDATE annotation_seat SET until_check = until_check - (SELECT count(*) FROM picked)
+    WHERE task_id = %(task)s AND member_id = %(member)s AND until_check > 0 AND EXISTS (SELECT FROM picked)
 ), leased AS (
     INSERT INTO annotation_assignment (task_id, item_id, member_id, state, leased_until)
     SELECT %(task)s, id, %(member)s, 'open', now() + %(lease)s FROM picked ORDER BY priority DESC, id
@@ -88,7 +95,9 @@ def claim(member: Membership, task: Task, count: int, *, first: Callable[[], obj
             first()
         found = _top_up(member, task, count, PASS_LOCKED_ROWS, defer=True)
     # What follows waits for other people's rows, which is free of deadlocks only while we hold none.
-    if found.saw_overdue_leases:
+    if found.standing == Standing.PAUSED:
+        end_leases(task.project_id, task.assignments.filter(member=member))
+    elif found.saw_overdue_leases:
         expire_leases(task)
         found = _in_own_turn(member, task, count, PASS_LOCKED_ROWS)
     if count and found.standing == Standing.PASSED and not found.assignments:
@@ -107,18 +116,41 @@ def _top_up(member: Membership, task: Task, count: int, lock: str, *, defer: boo
     """With `defer`, nothing is leased while overdue leases keep items from the front of the queue."""
     lease = timedelta(minutes=task.lease_minutes)
     whose = {"project": task.project_id, "task": task.pk, "member": member.pk, "lease": lease}
-    ((standing, is_overdue, is_ageing, rows),) = fetch(SITUATION, whose)
+    ((standing, until_check, is_overdue, is_ageing, rows),) = fetch(SITUATION, whose)
     if standing is None and count:
         standing = qualification.seat(member, task)
         ((*_, rows),) = fetch(SITUATION, whose)
     standing = standing or qualification.standing_of(member, task)
     held = [Lease(*row) for row in rows or []]
     if standing != Standing.PASSED:
-        return Claim(standing, held[:count])
+        return Claim(standing, held[:count] if standing == Standing.TESTING else [])
     if is_ageing:
         fetch(RENEW, whose)
     if member.is_participant:
         count = min(count, member.allowance.left)
     if count > len(held) and not (is_overdue and defer):
-        held += [Lease(*row) for row in fetch(CLAIM.format(lock=lock), whose | {"count": count, "held": len(held)})]
+        held = _lease_more(member, task, held, until_check, CLAIM.format(lock=lock), whose | {"count": count})
     return Claim(standing, held, is_overdue)
+
+
+def _lease_more(
+    member: Membership, task: Task, held: list[Lease], until_check: int | None, query: str, whose: dict[str, Any]
+) -> list[Lease]:
+    """Work, with a gold check wherever the gap before one has been handed out."""
+
+    def work(most: int) -> list[Lease]:
+        return [Lease(*row) for row in fetch(query, whose | {"held": len(held), "most": most})]
+
+    if not gold_checks.is_checked(member, task):
+        return held + work(MAX_CLAIM)
+    while len(held) < whose["count"]:
+        if not until_check or until_check > 2 * gold_checks.mean_gap(task):
+            held = held + (gold_checks.lease_check(member, task) if until_check == 0 else [])
+            until_check = gold_checks.next_gap(task)
+            Seat.objects.filter(task=task, member=member).update(until_check=until_check)
+            continue
+        leased = work(until_check)
+        held, until_check = held + leased, until_check - len(leased)
+        if until_check:
+            break
+    return held

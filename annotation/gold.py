@@ -6,6 +6,7 @@ import pandas as pd
 from django.db import transaction
 
 from annotation.demand import derive_demand, lock_items_of
+from annotation.gold_checks import regrade_checks
 from annotation.identity import item_key
 from annotation.items import Comparison, compare, insert_new_items
 from annotation.leases import end_leases
@@ -52,6 +53,7 @@ def store_gold(task: Task, comparison: Comparison) -> None:
         item.is_retired = False
     Item.objects.bulk_update(changed, ["gold", "explanation", "is_retired"], batch_size=200)
     derive_demand(task, items)
+    regrade_checks(task)
     unseat_idle_members(task)
 
 

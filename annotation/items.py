@@ -71,7 +71,7 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
             zip(keys, external_ids, contents, origins, strict=True)
         ):
             progress(gettext_noop("Adding items"), done / len(keys))
-            yield task.pk, key, external_id, json.dumps(content), json.dumps(origin), task.overlap
+            yield task.pk, key, external_id, json.dumps(content), json.dumps(origin), task.opening
 
     copy_rows(Item, ["task_id", "key", "external_id", "content", "provenance", "wanted"], rows())
     if len(keys) >= LARGE_IMPORT:

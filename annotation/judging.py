@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from annotation import qualification
+from annotation import gold_checks, qualification
 from annotation.answers import checked_answers
 from annotation.leases import settle_slots
 from annotation.models import Assignment, Attempt, Item, Judgment, Task
@@ -13,7 +13,8 @@ from projects.models import Membership
 from projects.prepared import fetch
 
 LOCK = """
-SELECT state, revision, attempt_id, is_correct, item_id, (SELECT content::json FROM annotation_item WHERE id = item_id)
+SELECT state, revision, attempt_id, is_check, is_correct, item_id,
+       (SELECT content::json FROM annotation_item WHERE id = item_id)
 FROM annotation_assignment WHERE id = %s FOR NO KEY UPDATE
 """
 
@@ -21,8 +22,11 @@ SAVE = """
 WITH saved AS (
     UPDATE annotation_assignment
     SET revision = revision + 1, state = 'answered', answered_at = coalesce(answered_at, clock_timestamp()),
-        counts = counts OR state = 'open' AND attempt_id IS NULL
-    WHERE id = %(assignment)s RETURNING id, revision
+        counts = counts OR state = 'open' AND attempt_id IS NULL AND NOT is_check
+    WHERE id = %(assignment)s RETURNING id, revision, task_id, member_id
+), seen AS (
+    UPDATE annotation_seat SET saved_at = clock_timestamp()
+    WHERE (task_id, member_id) = (SELECT task_id, member_id FROM saved)
 )
 INSERT INTO annotation_judgment (assignment_id, revision, answers, seconds, instructions_version, created_at)
 SELECT id, revision, %(answers)s::jsonb, %(seconds)s, %(version)s, clock_timestamp() FROM saved RETURNING id
@@ -33,6 +37,7 @@ class Locked(NamedTuple):
     state: str
     revision: int
     attempt_id: int | None
+    is_check: bool
     is_correct: bool | None
     item_id: int
     content: dict[str, str]
@@ -56,7 +61,7 @@ def save_answers(
             return before.revision
         if revision is not None and revision < before.revision:
             raise Conflict("You have answered this item differently somewhere else.")
-    if before.is_correct is not None:
+    if before.attempt_id and before.is_correct is not None:
         raise Conflict("This test has been graded, so its answers can no longer change.")
     if before.state == Assignment.State.SKIPPED and member.is_participant and not member.allowance.left:
         raise Conflict("You have already answered all the items of this study.")
@@ -65,6 +70,8 @@ def save_answers(
     fetch(SAVE, {"assignment": assignment_id, "answers": json.dumps(answers), "seconds": seconds, "version": version})
     if before.attempt_id:
         qualification.grade_if_finished(Attempt.objects.get(pk=before.attempt_id))
+    elif before.is_check:
+        gold_checks.grade_check(member, task, assignment_id, before.item_id, answers)
     elif before.state in (Assignment.State.EXPIRED, Assignment.State.SKIPPED):
         settle_slots(Item.objects.filter(pk=before.item_id))
     return before.revision + 1

@@ -1,5 +1,6 @@
 """An item has `wanted` slots. Each is free, leased to someone, or filled by a judgment that counts."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection, transaction
@@ -19,7 +20,9 @@ WITH held AS (
 ), surplus AS (
     SELECT a.id, row_number() OVER (PARTITION BY a.item_id ORDER BY a.answered_at) <= held.wanted - held.slots AS fits
     FROM annotation_assignment a JOIN held ON held.id = a.item_id
-    WHERE a.state = 'answered' AND NOT a.counts AND a.attempt_id IS NULL
+    WHERE a.state = 'answered' AND NOT a.counts AND a.attempt_id IS NULL AND NOT EXISTS (
+        SELECT FROM annotation_seat WHERE task_id = a.task_id AND member_id = a.member_id AND is_set_aside
+    )
 ), promoted AS (
     UPDATE annotation_assignment SET counts = true WHERE id IN (SELECT id FROM surplus WHERE fits) RETURNING item_id
 ), gained AS (
@@ -38,13 +41,13 @@ def settle_slots(items: ItemQuerySet) -> None:
 
 
 @transaction.atomic
-def end_leases(project_id: int, assignments: QuerySet[Assignment]) -> None:
+def end_leases(project_id: int, assignments: QuerySet[Assignment], also_settle: Sequence[int] = ()) -> None:
     # One at a time: a second would keep its locks on rows that the first has ended, which their owners then wait for.
     lock_until_commit(f"leases {project_id}")
     leased = assignments.filter(state=Assignment.State.OPEN, attempt=None).order_by("pk")
     ending = dict(leased.select_for_update(no_key=True, of=["self"]).values_list("pk", "item"))
     Assignment.objects.filter(pk__in=ending).update(state=Assignment.State.EXPIRED)
-    settle_slots(Item.objects.filter(pk__in=ending.values()))
+    settle_slots(Item.objects.filter(pk__any=[*ending.values(), *also_settle]))
 
 
 def expire_leases(task: Task) -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +11,21 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotation.kinds import KINDS, Kind, Question
+from annotation.aggregation.adaptive import opening
+from annotation.kinds import KINDS, RANKING, Kind, Question
 from annotation.phrasing import Phrasing
 from projects.models import Membership, Project
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Aggregation(models.TextChoices):
+    MODEL = "model", _("Weigh each vote by how reliable its annotator is")
+    MAJORITY = "majority", _("Majority")
+    UNANIMITY = "unanimity", _("Only where all agree")
+    AT_LEAST = "at_least", _("Only where enough agree")
 
 
 class Task(models.Model):
@@ -35,6 +44,30 @@ class Task(models.Model):
         default=3,
         validators=between(1, 100),
         help_text=_("Agreement needs at least two. An odd number avoids ties."),
+    )
+    budget = models.FloatField(
+        _("average to spend per item"),
+        null=True,
+        blank=True,
+        validators=between(1, 100),
+        help_text=_(
+            "Leave it empty to give every item the same number. With a budget, the number above is the most that an "
+            "item gets, and further judgments go to the items in most doubt."
+        ),
+    )
+    aggregation = models.CharField(
+        _("how votes become a label"), max_length=16, choices=Aggregation, default=Aggregation.MODEL
+    )
+    at_least = models.PositiveSmallIntegerField(
+        _("votes that are enough"), default=3, validators=between(1, 100), help_text=_("For the last rule only.")
+    )
+    check_percent = models.PositiveSmallIntegerField(
+        _("hidden gold checks, in % of the work"),
+        default=5,
+        validators=between(0, 50),
+        help_text=_(
+            "Each is a gold item that the person has never had. Someone clearly under the pass mark is paused."
+        ),
     )
     lease_minutes = models.PositiveIntegerField(
         _("minutes that an item is held"),
@@ -84,6 +117,21 @@ class Task(models.Model):
     @property
     def questions(self) -> tuple[Question, ...]:
         return self.spec.questions
+
+    @property
+    def opening(self) -> int:
+        """The judgments that every item gets."""
+        return self.overlap if self.budget is None else opening(self.budget, self.overlap)
+
+    @property
+    def has_labels(self) -> bool:
+        """A ranking's options are places in a set, so its votes become scores and not labels."""
+        return self.spec.has_options and self.kind != RANKING.key
+
+    @property
+    def balanced_question(self) -> str:
+        """The graded question by whose answers tests and checks are balanced."""
+        return self.spec.target if self.spec.target in self.graded_questions else self.graded_questions[0]
 
     @property
     def instructions(self) -> str:
@@ -157,6 +205,9 @@ class Item(models.Model):
     plan_rank = models.IntegerField(db_default=0)
     # The planned split's number of judgments, in place of the task's overlap.
     planned_overlap = models.PositiveSmallIntegerField(null=True)
+    # Adaptive overlap: how many judgments doubt has called for, and whether the item is in the sample for kappa.
+    doubt_overlap = models.PositiveSmallIntegerField(db_default=0)
+    is_sampled = models.BooleanField(db_default=False)
     # `demand.derive_demand` sets these two from the task's settings and the fields above.
     priority = models.BigIntegerField(db_default=0)
     wanted = models.PositiveSmallIntegerField()
@@ -181,17 +232,26 @@ class Item(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("item", args=[self.task_id, self.pk])
 
+    def is_answered_by(self, answers: Mapping[str, Any], graded_questions: Iterable[str]) -> bool:
+        gold = self.gold or {}
+        return all(answers.get(key) == gold[key] for key in graded_questions if key in gold)
+
 
 class Label(models.Model):
-    """A label that does not come from votes. Aggregated labels are computed when they are needed."""
+    """Aggregated ones are a copy for lists, which may lag. Exports and releases aggregate afresh."""
 
     class Source(models.TextChoices):
         IMPORTED = "imported", _("Imported")
+        AGGREGATED = "aggregated", _("From the votes")
         ADJUDICATED = "adjudicated", _("Decided by a lead")
 
     item = models.ForeignKey(Item, on_delete=models.PROTECT, related_name="labels", db_index=False)
     source = models.CharField(max_length=16, choices=Source)
     answers = models.JSONField()
+    # Of an aggregated label. Where the rule decides nothing, the answer is missing and the confidence 0.
+    confidence = models.FloatField(null=True)
+    votes = models.PositiveIntegerField(null=True)
+    is_disputed = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "source"], name="one_label_per_source")]
@@ -200,10 +260,26 @@ class Label(models.Model):
         return f"{self.source} label of {self.item}"
 
 
+class Upkeep(models.Model):
+    """When something was last computed from a task's judgments, and from which."""
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="+", db_index=False)
+    name = models.CharField(max_length=32)
+    fingerprint = models.TextField()
+    rests_until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "name"], name="one_upkeep_per_name")]
+
+    def __str__(self) -> str:
+        return f"{self.name} of {self.task}"
+
+
 class Standing(models.TextChoices):
     TESTING = "testing", _("Taking the test")
     PASSED = "passed", _("Passed")
     FAILED = "failed", _("Did not pass")
+    PAUSED = "paused", _("Paused")
 
 
 class Seat(models.Model):
@@ -212,12 +288,21 @@ class Seat(models.Model):
     task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="seats", db_index=False)
     member = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="seats")
     standing = models.CharField(max_length=8, choices=Standing)
+    is_set_aside = models.BooleanField(db_default=False)
+    # The items of work still to hand out before the next gold check; None until the first gap is drawn.
+    until_check = models.IntegerField(null=True)
+    saved_at = models.DateTimeField(null=True)
+    resumed_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_seat_per_member")]
 
     def __str__(self) -> str:
         return f"{self.member} in {self.task}"
+
+    @property
+    def assignments(self) -> models.QuerySet["Assignment"]:
+        return Assignment.objects.filter(task=self.task_id, member=self.member_id)
 
 
 class Allowance(models.Model):
@@ -273,8 +358,11 @@ class Assignment(models.Model):
     leased_until = models.DateTimeField(null=True)
     # The number of the current judgment; 0 before the first.
     revision = models.PositiveIntegerField(db_default=0)
-    # False for a test answer, and for one that came after its lease when the item was already full.
+    # False for a test answer, a check, one set aside, and one that came after its lease when the item was full.
     counts = models.BooleanField(db_default=False)
+    # It counted until its author's judgments were set aside.
+    is_set_aside = models.BooleanField(db_default=False)
+    is_check = models.BooleanField(db_default=False)
     is_correct = models.BooleanField(null=True)
     answered_at = models.DateTimeField(null=True)
 
@@ -284,6 +372,7 @@ class Assignment(models.Model):
             models.Index(fields=["task", "member"], condition=Q(state="open"), name="open_assignments"),
             models.Index(fields=["task", "member", "answered_at"], condition=Q(state="answered"), name="answers"),
             models.Index(fields=["attempt"], condition=Q(attempt__isnull=False), name="test_assignments"),
+            models.Index(fields=["task", "member"], condition=Q(is_check=True), name="gold_checks"),
         ]
 
     def __str__(self) -> str:

@@ -66,10 +66,8 @@ def grade_if_finished(attempt: Attempt) -> None:
         return
     judgments = _judgments(attempt)
     for judgment in judgments:
-        gold = judgment.assignment.item.gold or {}
-        judgment.assignment.is_correct = all(
-            judgment.answers.get(key) == gold[key] for key in attempt.graded_questions if key in gold
-        )
+        assignment = judgment.assignment
+        assignment.is_correct = assignment.item.is_answered_by(judgment.answers, attempt.graded_questions)
     Assignment.objects.bulk_update([judgment.assignment for judgment in judgments], ["is_correct"])
     attempt.score = sum(bool(judgment.assignment.is_correct) for judgment in judgments)
     attempt.save(update_fields=["score"])
@@ -79,6 +77,7 @@ def grade_if_finished(attempt: Attempt) -> None:
 
 def report_for(member: Membership, task: Task) -> Report:
     standing = standing_of(member, task)
+    standing = Standing.PASSED if standing == Standing.PAUSED else standing
     attempts = list(Attempt.objects.filter(seat__task=task, seat__member=member))
     latest = attempts[-1] if attempts else None
     judgments = _judgments(latest) if latest and latest.score is not None else []
@@ -97,7 +96,9 @@ def admit(lead: Membership, failed: Seat) -> None:
 
 def unseat_idle_members(task: Task) -> None:
     """Whoever has looked in but was never given an item is still a newcomer when the task gets a test."""
-    task.seats.exclude(member__in=task.assignments.values("member").distinct()).delete()
+    task.seats.filter(standing=Standing.PASSED).exclude(
+        member__in=task.assignments.values("member").distinct()
+    ).delete()
 
 
 def planned_test(task: Task) -> Plan | None:
@@ -105,13 +106,15 @@ def planned_test(task: Task) -> Plan | None:
 
 
 def bank_labels(task: Task, bank: ItemQuerySet) -> dict[int, str]:
-    """Each item's answer to the graded question by which tests are balanced."""
-    key = task.spec.target if task.spec.target in task.graded_questions else task.graded_questions[0]
+    key = task.balanced_question
     return {item: gold[key] for item, gold in bank.order_by("pk").values_list("pk", "gold") if gold and key in gold}
 
 
 def _stored_standing(member: Membership, task: Task) -> str | None:
-    return task.seats.filter(member=member).values_list("standing", flat=True).first()
+    found = task.seats.filter(member=member).first()
+    if found and found.is_set_aside and found.standing == Standing.PASSED:
+        return Standing.PAUSED
+    return found.standing if found else None
 
 
 def _first_standing(member: Membership, task: Task) -> str:

@@ -20,7 +20,7 @@ def results_of(task: Task) -> pd.DataFrame:
 
             return rankings_of(task)[0]
     columns = [task.spec.id_field, *task.spec.fields, *(question.key for question in task.questions), "source", "votes"]
-    return labelled_items(task)[columns]
+    return labelled_items(task).round({"confidence": 4})[[*columns, "confidence"]]
 
 
 def _bins(task: Task) -> pd.DataFrame:

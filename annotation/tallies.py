@@ -29,11 +29,11 @@ class TaskTally:
 
 def tally(task: Task) -> TaskTally:
     items = task.items.aggregate(
-        items=Count("pk", filter=Q(gold__isnull=True)),
+        items=Count("pk", filter=Q(gold__isnull=True, is_retired=False)),
         bank=Count("pk", filter=Q(gold__isnull=False, is_retired=False)),
         free=Sum(F("wanted") - Least("taken", "wanted"), default=0),
     )
-    work = task.assignments.filter(item__gold__isnull=True)
+    work = task.assignments.filter(item__gold__isnull=True, item__is_retired=False)
     judged = work.filter(state=Assignment.State.ANSWERED, counts=True).aggregate(
         all=Count("pk"), simulated=Count("pk", filter=Q(member__is_simulated=True))
     )
@@ -55,7 +55,8 @@ def items_left_for(member: Membership, task: Task) -> int:
 def work_by_seat(task: Task) -> list[tuple[Seat, dict[str, object]]]:
     """What each person is credited with, late answers included."""
     answered = task.assignments.filter(state=Assignment.State.ANSWERED, attempt=None).values("member")
-    figures = answered.annotate(answers=Count("pk"), late=Count("pk", filter=Q(counts=False)), last=Max("answered_at"))
+    late = Q(counts=False, is_check=False, is_set_aside=False)
+    figures = answered.annotate(answers=Count("pk"), late=Count("pk", filter=late), last=Max("answered_at"))
     by_member = {row["member"]: dict(row) for row in figures}
     seats = task.seats.select_related("member").order_by("member__folded_name")
     return [(seat, by_member.get(seat.member_id, {"answers": 0})) for seat in seats]

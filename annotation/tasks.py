@@ -6,16 +6,21 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 
+from annotation.adaptive_overlap import draw_sample
 from annotation.demand import derive_demand, lock_items_of
+from annotation.gold_checks import regrade_checks
 from annotation.kinds import KINDS, RELATION, Question
 from annotation.leases import end_leases
-from annotation.models import Instructions, Task
+from annotation.models import Aggregation, Instructions, Task
 from annotation.predicates import relation_options
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal
 from projects.models import Membership
+
+DEMAND_SETTINGS = {"overlap", "budget", "judge_imported"}
 
 
 @transaction.atomic
@@ -34,6 +39,7 @@ def create_task(
         **{"graded_questions": [spec.target], "overlap": spec.overlap} | settings,
     )
     _check_test_rules(task)
+    _check_label_rules(task)
     task.save()
     Instructions.objects.create(task=task, version=1, text=spec.instructions, question_data=task.question_data)
     log_action(lead, "Created the task {task}", task=task.name)
@@ -43,20 +49,40 @@ def create_task(
 @transaction.atomic
 def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
     require_lead(lead)
-    if settings.keys() & {"overlap", "judge_imported"}:
+    if settings.keys() & DEMAND_SETTINGS:
         lock_items_of(task)
     task.refresh_from_db()
     changed = {name: value for name, value in settings.items() if getattr(task, name) != value}
-    if changed.get("overlap", task.overlap) < task.overlap:
+    if changed.get("overlap", task.overlap) < task.overlap or changed.get("budget"):
         # Whoever answers an ended lease is still saved, and counts if the item has room under the new overlap.
         end_leases(task.project_id, task.assignments.all())
     for name, value in changed.items():
         setattr(task, name, value)
         log_action(lead, "Set {setting} of {task} to {value}", setting=name, task=task.name, value=str(value))
     _check_test_rules(task)
+    _check_label_rules(task)
     task.save(update_fields=changed)
-    if changed.keys() & {"overlap", "judge_imported"}:
+    if "graded_questions" in changed:
+        regrade_checks(task)
+    if changed.keys() & DEMAND_SETTINGS:
+        # What doubt has called for, and nobody has begun, is decided again under the new settings.
+        unbegun = task.items.filter(doubt_overlap__gt=F("taken"))
+        task.items.filter(pk__any=task.items.locked_ids()).filter(pk__in=unbegun).update(doubt_overlap=F("taken"))
         derive_demand(task, task.items.all())
+        draw_sample(task)
+
+
+def _check_label_rules(task: Task) -> None:
+    if task.budget is not None and not task.has_labels:
+        raise Refusal("Votes do not become labels in this kind of task, so it has no adaptive overlap.")
+    if task.budget is not None and task.budget >= task.overlap:
+        raise Refusal("The budget must be less than the most that an item gets, which is {most}.", most=task.overlap)
+    if task.aggregation == Aggregation.AT_LEAST and task.at_least > task.overlap:
+        raise Refusal("{votes} votes cannot agree where an item gets {most}.", votes=task.at_least, most=task.overlap)
+    if task.budget is not None and task.aggregation in (Aggregation.AT_LEAST, Aggregation.UNANIMITY):
+        raise Refusal(
+            "That rule needs the same number of votes on every item. Choose another, or leave out the budget."
+        )
 
 
 def _check_test_rules(task: Task) -> None:

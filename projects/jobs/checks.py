@@ -1,4 +1,4 @@
-"""Functions that a worker calls every few seconds, each to see whether something is due. `job_kinds` registers them."""
+"""Functions that a worker calls every few seconds, each to see whether something is due."""
 
 from django.db import connection
 from django.utils.module_loading import import_string

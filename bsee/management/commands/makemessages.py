@@ -2,7 +2,7 @@ from django.core.management.base import CommandParser
 from django.core.management.commands import makemessages
 
 # Calls whose message is translated when it is shown, with the place of that argument.
-KEYWORDS = {"Refusal": 1, "Conflict": 1, "Forbidden": 1, "TooLarge": 1, "cls": 1, "log_action": 2}
+KEYWORDS = {"Refusal": 1, "Conflict": 1, "Forbidden": 1, "TooLarge": 1, "cls": 1, "log_action": 2, "log_event": 2}
 NOT_THE_PRODUCT = ("tests", "benchmarks", "docs", "tools", "shared", "dist")
 
 
