@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.gold_checks import regrade_checks
-from annotation.identity import item_key
+from annotation.item_files import made_identity
 from annotation.items import Comparison, compare, insert_new_items
 from annotation.leases import end_leases
 from annotation.models import Item, Task
@@ -64,8 +64,8 @@ def write_gold(lead: Membership, task: Task, cells: Mapping[str, str]) -> None:
     lock_items_of(task)
     require_options(task)
     task.spec.check_item(cells)
-    key = item_key(cells[field] for field in task.spec.fields)
-    store_gold(task, compare(task, pd.DataFrame([{**cells, "key": key, task.spec.id_field: key}]), task.name))
+    made_id, key = made_identity(task.spec, (cells[field] for field in task.spec.fields))
+    store_gold(task, compare(task, pd.DataFrame([{**cells, "key": key, task.spec.id_field: made_id}]), task.name))
     log_action(lead, "Wrote the gold item {item}", item=" ".join(cells[field] for field in task.spec.fields))
 
 

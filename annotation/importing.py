@@ -2,6 +2,8 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from django.db import transaction
 from annotation import gold, items
 from annotation.demand import lock_items_of
 from annotation.item_files import ItemFile, read_items
-from annotation.job_kinds import GOLD
+from annotation.job_kinds import GOLD, JUDGMENTS
 from annotation.kinds import RANKING, SALIENCE, Kind
 from annotation.models import Task
 from annotation.qualification import planned_test
@@ -34,6 +36,8 @@ def start_import(lead: Membership, task: Task, kind: JobKind, upload: "UploadedF
     name = upload.name or "file"
     if kind == GOLD:
         gold.require_options(task)
+    if kind == JUDGMENTS and not task.spec.has_options:
+        raise Refusal("Judgments can be imported only into a task whose questions have options.")
     check_size(name, upload.size or 0)
     return start_job(lead, kind, {"task": task.pk, "file": name, "preview": preview}, upload)
 
@@ -51,7 +55,8 @@ def run_import(running: RunningJob) -> None:
     # A ranking task is given triples, and makes its sets from them.
     makes_sets = task.kind == RANKING.key and not is_gold
     layout = replace(SALIENCE, questions=()) if makes_sets else _layout(task)
-    file = _read(running.job, layout, task.graded_questions if is_gold else [])
+    with local_copy(running.job) as path:
+        file = read_items(path, layout, name=name, required=task.graded_questions if is_gold else [])
     running.progress(gettext_noop("Looking for what is new"), 0.25)
 
     with running.completing() as result:
@@ -81,8 +86,12 @@ def run_import(running: RunningJob) -> None:
         log_action(
             running.lead, "Imported {file} into {task}: {added} added", file=name, task=task.name, added=result["added"]
         )
-        Job.objects.filter(pk=running.job.pk).update(upload="")
-        transaction.on_commit(lambda: running.job.upload.delete(save=False), robust=True)
+        discard_upload(running.job)
+
+
+def discard_upload(job: Job) -> None:
+    Job.objects.filter(pk=job.pk).update(upload="")
+    transaction.on_commit(lambda: job.upload.delete(save=False), robust=True)
 
 
 def _layout(task: Task) -> Kind:
@@ -90,13 +99,14 @@ def _layout(task: Task) -> Kind:
     return replace(task.spec, questions=tuple(question for question in task.shown_questions if question.options))
 
 
-def _read(job: Job, layout: Kind, required: list[str]) -> ItemFile:
+@contextmanager
+def local_copy(job: Job) -> Iterator[Path]:
     if not job.upload:
         raise Refusal("The uploaded file is no longer kept. Upload it again.")
     with tempfile.NamedTemporaryFile() as local, job.upload.open("rb") as stored:
         shutil.copyfileobj(stored, local)
         local.flush()
-        return read_items(Path(local.name), layout, name=job.params["file"], required=required)
+        yield Path(local.name)
 
 
 def _preview(file: ItemFile) -> dict[str, Any]:

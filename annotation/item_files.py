@@ -1,6 +1,7 @@
 """A user's file of items, checked as a whole before anything is done with it. No Django here."""
 
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from projects.tables.table import Table
 
 MAX_ID_LENGTH = 200
 MAX_FIELD_LENGTH = 1_000
+MAX_TEXT_LENGTH = 20_000
 
 ID_ALIASES = ("id", "编号", "三元组id", "三元组编号")
 TARGET_ALIASES = ("label", "标签")
@@ -29,7 +31,7 @@ ALIASES = {
     "noun": ("word", "名词", "词"),
     "verb": ("predicate", "动词"),
     "slot": ("role", "位置", "空位"),
-    "text": ("sentence", "文本", "句子"),
+    "text": ("sentence", "content", "文本", "句子", "内容"),
     "plausible": ("plausibility", "合理", "是否合理"),
     "relation": ("predicate", "关系", "谓语"),
     "sufficiency": ("充分性",),
@@ -62,19 +64,22 @@ def read_items(
     With `any_labels`, a label that names no option is kept as text: for callers that only pass rows on.
     """
     table = read_table(path, _columns(kind, required), name=name)
-    for column in (*kind.fields, *required):
-        if column not in kind.optional_fields:
-            table.check_filled(column)
+    for column in (*_required_fields(kind), *required):
+        table.check_filled(column)
     for field in kind.fields:
-        table.check_length(field, MAX_FIELD_LENGTH)
+        table.check_length(field, max_length(kind))
     table.check_length(kind.id_field, MAX_ID_LENGTH)
 
-    fields = {field: table.text(field) for field in kind.fields}
+    fields = {field: _text_or_id(table, kind) if kind.is_known_by_id else table.text(field) for field in kind.fields}
     if kind.check_item is not accept:
         _check_items(table, kind, fields)
     keys = [item_key(values) for values in zip(*fields.values(), strict=True)]
     ids = [given if given.strip() else key for given, key in zip(table.text(kind.id_field), keys, strict=True)]
+    if kind.is_known_by_id:
+        ids = [bare_id(each) for each in ids]
     _check_ids(table, ids, keys)
+    if kind.is_known_by_id:
+        keys = [id_key(each) for each in ids]
     answers = {
         question.key: option_keys(table, question.key, question, any_labels=any_labels) for question in kind.questions
     }
@@ -82,11 +87,47 @@ def read_items(
     return ItemFile(pd.DataFrame(columns, index=pd.Index(table.row_numbers, name="row"), dtype=str), table)
 
 
+def max_length(kind: Kind) -> int:
+    return MAX_TEXT_LENGTH if kind.is_known_by_id else MAX_FIELD_LENGTH
+
+
+def bare_id(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def id_key(external_id: str) -> str:
+    """Ids are not folded: `aB` and `Ab` may well be two."""
+    return item_key([external_id.encode().hex()])
+
+
+def made_identity(kind: Kind, fields: Iterable[str]) -> tuple[str, str]:
+    """The id and the key of an item that comes without an id."""
+    made = item_key(fields)
+    return made, id_key(made) if kind.is_known_by_id else made
+
+
+def _required_fields(kind: Kind) -> list[str]:
+    return [] if kind.is_known_by_id else [field for field in kind.fields if field not in kind.optional_fields]
+
+
+def _text_or_id(table: Table, kind: Kind) -> list[str]:
+    (field,) = kind.fields
+    cells = zip(table.text(field), table.text(kind.id_field), strict=True)
+    texts = [text if text.strip() else bare_id(given) for text, given in cells]
+    if "" in texts:
+        raise Refusal(
+            "{file}, row {row}: an item needs a text or an id, in a column named text or id.",
+            file=table.name,
+            row=table.row_numbers[texts.index("")],
+        )
+    return texts
+
+
 def _columns(kind: Kind, required: Sequence[str]) -> list[Column]:
     optional = [*(question.key for question in kind.questions), "explanation"]
     return [
-        Column(kind.id_field, ID_ALIASES, required=False),
-        *(Column(field, ALIASES.get(field, ()), field not in kind.optional_fields) for field in kind.fields),
+        Column(kind.id_field, ID_ALIASES + (("item",) if kind.is_known_by_id else ()), required=False),
+        *(Column(field, ALIASES.get(field, ()), field in _required_fields(kind)) for field in kind.fields),
         *(
             Column(name, ALIASES.get(name, ()) + (TARGET_ALIASES if name == kind.target else ()), name in required)
             for name in optional

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from django.db import connection
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.frames import item_frame
 from annotation.identity import item_key
+from annotation.item_files import made_identity
 from annotation.models import Item, Label, Task
 from annotation.predicates import add_predicates
 from projects.database import copy_rows, refresh_statistics
@@ -17,19 +19,33 @@ from projects.errors import Refusal, gettext_noop
 from projects.progress import Progress, silent
 
 LARGE_IMPORT = 1000
+EDITED_FROM = "edited_from"
+"""In an item's provenance: what its content was before each edit."""
+
+COMPLETE = """
+UPDATE annotation_item item SET content = given.value FROM jsonb_each(%s::jsonb) given WHERE item.id = given.key::bigint
+"""
 
 
 @dataclass(frozen=True)
 class Comparison:
     """What a file's rows mean for a task as it now is."""
 
-    rows: int
+    keys: list[str]
+    """Of each row's item."""
     distinct: pd.DataFrame
     stored: dict[str, int]
     """The database id of each of the file's items that the task already has, by key."""
     answers: dict[str, dict[str, str]]
     contradicted: list[int]
     """The rows that label one item in different ways. That question stays unlabelled."""
+    completed: dict[int, dict[str, str]]
+    """The content of stored items of which only the id was known, by database id."""
+    retired: int
+
+    @property
+    def rows(self) -> int:
+        return len(self.keys)
 
     @property
     def new(self) -> pd.DataFrame:
@@ -38,11 +54,12 @@ class Comparison:
     @property
     def summary(self) -> dict[str, Any]:
         added = len(self.distinct) - len(self.stored)
-        return {"added": added, "existing": self.rows - added, "repeated": self.rows - len(self.distinct)}
+        figures = {"added": added, "existing": self.rows - added, "repeated": self.rows - len(self.distinct)}
+        return figures | {"completed": len(self.completed), "retired": self.retired}
 
 
 def compare(task: Task, rows: pd.DataFrame, source: str) -> Comparison:
-    _check_ids(task, rows, source)
+    rows, completed = _with_stored_keys(task, rows, source)
     distinct = rows.drop_duplicates("key")
     answers: dict[str, dict[str, str]] = {}
     contradicted: set[int] = set()
@@ -52,7 +69,9 @@ def compare(task: Task, rows: pd.DataFrame, source: str) -> Comparison:
         contradicted.update(given.index[clashing])
         for key, answer in given[~clashing].to_numpy().tolist():
             answers.setdefault(key, {})[question.key] = answer
-    return Comparison(len(rows), distinct, ids_by_key(task, distinct["key"].tolist()), answers, sorted(contradicted))
+    found = list(task.items.filter(key__any=distinct["key"].tolist()).values_list("key", "pk", "is_retired"))
+    stored, retired = {key: pk for key, pk, _ in found}, sum(is_retired for *_, is_retired in found)
+    return Comparison(rows["key"].tolist(), distinct, stored, answers, sorted(contradicted), completed, retired)
 
 
 def ids_by_key(task: Task, keys: list[str]) -> dict[str, int]:
@@ -76,6 +95,7 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
     copy_rows(Item, ["task_id", "key", "external_id", "content", "provenance", "wanted"], rows())
     if len(keys) >= LARGE_IMPORT:
         refresh_statistics(Item)
+    _complete(comparison.completed)
     if task.spec.is_phrased:
         add_predicates(task.project_id, contents)
     return comparison.stored | ids_by_key(task, keys)
@@ -84,10 +104,11 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
 def add_candidates(task: Task, rows: pd.DataFrame, progress: Progress = silent) -> tuple[list[int], int]:
     """`rows` has the kind's fields and a `provenance` for each. Returns each row's item id, and how many are new."""
     lock_items_of(task)
-    keys = [item_key(values) for values in rows[list(task.spec.fields)].to_numpy().tolist()]
-    comparison = compare(task, rows.assign(**{"key": keys, task.spec.id_field: keys}), task.name)
+    made = [made_identity(task.spec, values) for values in rows[list(task.spec.fields)].to_numpy().tolist()]
+    identities = {task.spec.id_field: [made_id for made_id, _ in made], "key": [key for _, key in made]}
+    comparison = compare(task, rows.assign(**identities), task.name)
     ids = insert_new_items(task, comparison, progress)
-    return [ids[key] for key in keys], comparison.summary["added"]
+    return [ids[key] for key in comparison.keys], comparison.summary["added"]
 
 
 def copy_items(source: Task, task: Task) -> None:
@@ -123,14 +144,36 @@ def add_labels(task: Task, answers_by_item: dict[int, dict[str, str]]) -> None:
     derive_demand(task, task.items.filter(pk__any=list(answers_by_item)))
 
 
-def _check_ids(task: Task, rows: pd.DataFrame, source: str) -> None:
-    ids = rows[task.spec.id_field].tolist()
+def _with_stored_keys(task: Task, rows: pd.DataFrame, source: str) -> tuple[pd.DataFrame, dict[int, dict[str, str]]]:
+    """A row with a stored item's id must be that item, as it is or as it was before an edit."""
+    spec, ids, keys = task.spec, rows[task.spec.id_field].tolist(), rows["key"].tolist()
     owners = dict(task.items.filter(external_id__any=ids).values_list("external_id", "key"))
-    for row, external_id, key in zip(rows.index, ids, rows["key"].tolist(), strict=True):
-        if owners.get(external_id, key) != key:
+    doubtful = [
+        at for at, each in enumerate(ids) if each in owners and (spec.is_known_by_id or owners[each] != keys[at])
+    ]
+    found = task.items.filter(external_id__any=[ids[at] for at in doubtful])
+    stored = {each: rest for each, *rest in found.values_list("external_id", "pk", "content", "provenance")}
+    completed = {}
+    for at, given in zip(doubtful, rows[list(spec.fields)].iloc[doubtful].to_numpy().tolist(), strict=True):
+        pk, content, provenance = stored[ids[at]]
+        versions = [[each[field] for field in spec.fields] for each in (content, *provenance.get(EDITED_FROM, []))]
+        keys[at] = owners[ids[at]]
+        if given in versions or (spec.is_known_by_id and given == [ids[at]]):
+            continue
+        if spec.is_known_by_id and versions[0] == [ids[at]]:
+            completed[pk] = dict(zip(spec.fields, given, strict=True))
+        elif item_key(given) not in map(item_key, versions):
             raise Refusal(
                 "{file}, row {row}: the id “{id}” already belongs to a different item of this task.",
                 file=source,
-                row=row,
-                id=external_id,
+                row=rows.index[at],
+                id=ids[at],
             )
+    return rows.assign(key=keys), completed
+
+
+def _complete(contents: dict[int, dict[str, str]]) -> None:
+    if contents:
+        Item.objects.filter(pk__any=list(contents)).locked_ids()
+        with connection.cursor() as cursor:
+            cursor.execute(COMPLETE, [json.dumps(contents)])

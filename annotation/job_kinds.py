@@ -11,6 +11,15 @@ ITEMS = register(
     )
 )
 GOLD = register(JobKind("gold", gettext_noop("Import of gold"), ITEMS.handler, ITEMS.result_template, "qualification"))
+JUDGMENTS = register(
+    JobKind(
+        "judgments",
+        gettext_noop("Import of judgments"),
+        "annotation.judgment_import.run_import",
+        "annotation/judgments_imported.html",
+        "import-judgments",
+    )
+)
 SETS = register(
     JobKind(
         "sets", gettext_noop("Sets to rank"), "annotation.ranking.sets.run_sets", "annotation/imported.html", "items"

@@ -11,9 +11,10 @@ from django.db.models import F
 from annotation.adaptive_overlap import draw_sample
 from annotation.demand import derive_demand, lock_items_of
 from annotation.gold_checks import regrade_checks
-from annotation.kinds import KINDS, RELATION, Question
+from annotation.kinds import CHOICE, KINDS, RELATION, Question
 from annotation.leases import end_leases
 from annotation.models import Aggregation, Instructions, Task
+from annotation.own_questions import check_questions
 from annotation.predicates import relation_options
 from projects.access import require_lead
 from projects.audit import log_action
@@ -28,6 +29,8 @@ def create_task(
     lead: Membership, kind: str, name: str = "", questions: Sequence[Question] = (), **settings: Any
 ) -> Task:
     require_lead(lead)
+    if questions and kind == CHOICE.key:
+        check_questions(questions)
     spec = KINDS[kind].asking(questions or KINDS[kind].questions)
     if kind == RELATION.key:
         spec = spec.asking([replace(spec.questions[0], options=relation_options(lead.project_id))])

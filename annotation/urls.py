@@ -3,13 +3,15 @@ from django.urls import path
 
 from annotation.api import desk as desk_api
 from annotation.api import tasks as api
-from annotation.views import attributes, desk, downloads, flags, items, qualification, results, settings
+from annotation.views import attributes, desk, downloads, flags, items, own_questions, qualification, results, settings
 
 urlpatterns = [
     path("tasks/<int:task_id>/desk/", desk.desk, name="desk"),
     path("tasks/<int:task_id>/report/", desk.report, name="report"),
     path("tasks/<int:task_id>/items/", items.item_list, name="items"),
     path("tasks/<int:task_id>/items/<int:item_id>/", items.item_page, name="item"),
+    path("tasks/<int:task_id>/import-judgments/", items.import_judgments, name="import-judgments"),
+    path("tasks/<int:task_id>/questions/", own_questions.questions_page, name="questions"),
     path("tasks/<int:task_id>/qualification/", qualification.qualification_page, name="qualification"),
     path("tasks/<int:task_id>/qualification/<int:seat_id>/admit/", qualification.admit, name="admit"),
     path("tasks/<int:task_id>/judgments.csv", login_required(downloads.judgments_csv), name="judgments-csv"),
@@ -29,6 +31,7 @@ urlpatterns = [
     path("api/v1/tasks/<int:task_id>/qualification/", desk_api.Qualification.as_view()),
     path("api/v1/tasks/<int:task_id>/imports/", api.Imports.as_view()),
     path("api/v1/tasks/<int:task_id>/gold/", api.GoldImports.as_view()),
+    path("api/v1/tasks/<int:task_id>/judgments/", api.JudgmentImports.as_view()),
     path("api/v1/tasks/<int:task_id>/items/", api.Items.as_view()),
     path("api/v1/tasks/<int:task_id>/agreement/", api.Agreement.as_view()),
     path("api/v1/tasks/<int:task_id>/judgments.csv", api.Judgments.as_view()),

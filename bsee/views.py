@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from annotation.access import joined_task
 from annotation.flags import flags_of
 from annotation.forms import NewTaskForm
+from annotation.kinds import CHOICE
 from annotation.project_templates import PROJECT_TEMPLATES, apply_template
 from annotation.tallies import items_left_for, tally, work_by_seat
 from annotation.tasks import create_task
@@ -78,7 +79,8 @@ def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
         )
     form = NewTaskForm(posted(request))
     if form.is_valid():
-        return redirect(create_task(member, **form.cleaned_data))
+        task = create_task(member, **form.cleaned_data)
+        return redirect("questions", task.pk) if task.kind == CHOICE.key else redirect(task)
     context = {"project": project, "form": form, "tasks": [(task, tally(task)) for task in tasks]}
     return render(request, "site/project.html", context | {"jobs": project.jobs.needing_attention()})
 

@@ -1,5 +1,8 @@
 """Projects, and the people in them."""
 
+from collections.abc import Sequence
+from itertools import count
+
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.dispatch import Signal
@@ -11,7 +14,7 @@ from projects.accounts import checked_name
 from projects.audit import log_action
 from projects.database import lock_until_commit
 from projects.errors import Forbidden, Refusal
-from projects.models import AuditEntry, Membership, Project, User
+from projects.models import NAME_LENGTH, AuditEntry, Membership, Project, User
 from projects.text import fold
 
 member_removed = Signal()
@@ -36,6 +39,30 @@ def join(project: Project, user: User | None, name: str, role: str, *, is_simula
             )
     except IntegrityError:
         raise Refusal("This project has or had a member called “{name}”.", name=name) from None
+
+
+def imported_members(project: Project, names: Sequence[str]) -> dict[str, Membership]:
+    """The member for each worker of a file of judgments. Those that the project lacks are not saved yet.
+
+    They have no account, and are never someone who has one: a name that is taken gets a suffix.
+    """
+    lock_until_commit(f"members {project.pk}")
+    everyone = list(project.members.all())
+    imported = [member for member in everyone if member.is_imported]
+    known = {member.name_elsewhere: member for member in imported}
+    # Our own export calls them by the name that they have here.
+    asked = set(names)
+    known = {member.name: member for member in imported if member.name_elsewhere not in asked} | known
+    taken, plain = {member.folded_name for member in everyone}, {fold(name) for name in names}
+    for name in (name for name in names if name not in known):
+        suffixed = (f"{name[: NAME_LENGTH - 20]} (imported{f' {n}' if n > 1 else ''})" for n in count(1))
+        free = (each for each in suffixed if fold(each) not in taken and fold(each) not in plain)
+        here = next(free) if fold(name) in taken else name
+        taken.add(fold(here))
+        known[name] = Membership(
+            project=project, name=here, folded_name=fold(here), name_elsewhere=name, role=Membership.Role.IMPORTED
+        )
+    return {name: known[name] for name in names}
 
 
 def invited_username(member: Membership) -> str:
@@ -111,7 +138,7 @@ def remove_member(lead: Membership, member: Membership) -> None:
 @transaction.atomic
 def restore_member(lead: Membership, member: Membership) -> None:
     require_lead(lead)
-    if member.user is None and not member.is_simulated:
+    if member.user is None and not (member.is_simulated or (member.is_imported and member.name_elsewhere)):
         raise Refusal("The account of {name} has been deleted.", name=member.name)
     Membership.objects.filter(pk=member.pk).update(removed_at=None)
     log_action(lead, "Brought back {name}", name=member.name)

@@ -52,7 +52,7 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.active().filter(role=Membership.Role.LEAD)
 
     def annotators(self) -> "MembershipQuerySet":
-        return self.active().exclude(role=Membership.Role.LEAD)
+        return self.active().exclude(role__in=[Membership.Role.LEAD, Membership.Role.IMPORTED])
 
 
 class Membership(models.Model):
@@ -62,12 +62,15 @@ class Membership(models.Model):
         ANNOTATOR = "annotator", _("Annotator")
         LEAD = "lead", _("Lead")
         PARTICIPANT = "participant", _("Study participant")
+        IMPORTED = "imported", _("Imported")
 
     project = models.ForeignKey(Project, on_delete=models.PROTECT, related_name="members")
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="memberships")
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     folded_name = models.TextField()
     role = models.CharField(_("role"), max_length=16, choices=Role, default=Role.ANNOTATOR)
+    # What the files of judgments call an imported worker.
+    name_elsewhere = models.TextField(blank=True, db_default="", default="")
     is_simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True)
@@ -90,6 +93,10 @@ class Membership(models.Model):
     @property
     def is_participant(self) -> bool:
         return self.role == self.Role.PARTICIPANT
+
+    @property
+    def is_imported(self) -> bool:
+        return self.role == self.Role.IMPORTED
 
 
 INVITED_ROLES = [(role.value, role.label) for role in (Membership.Role.ANNOTATOR, Membership.Role.LEAD)]

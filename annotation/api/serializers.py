@@ -4,8 +4,9 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from annotation.assignment import MAX_CLAIM
-from annotation.kinds import KINDS
+from annotation.kinds import CHOICE, KINDS
 from annotation.models import Flag, Standing, Task
+from annotation.own_questions import MAX_NAME_LENGTH, own_question
 from annotation.project_templates import PROJECT_TEMPLATES
 
 Plain = serializers.Serializer[Any]
@@ -56,10 +57,33 @@ class TaskSerializer(serializers.ModelSerializer[Task]):
         extra_kwargs = {"name": {"required": False}}
 
 
+class NewOptionField(serializers.CharField):
+    """A label, or `{"key", "label"}`."""
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        key, label = (data.get("key"), data.get("label")) if isinstance(data, dict) else (data, data)
+        check = super().run_validation
+        return check(label if key is None else key), check(key if label is None else label)
+
+
+class NewQuestionSerializer(Plain):
+    key = serializers.CharField(required=False, max_length=MAX_NAME_LENGTH, help_text="Its name in files.")
+    title = serializers.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    prompt = serializers.CharField(required=False, max_length=500)
+    ordinal = serializers.BooleanField(default=False, help_text="Whether the options are a scale, from low to high.")
+    options = serializers.ListField(child=NewOptionField(), help_text='Labels, or `{"key", "label"}`.')
+
+
 class NewTaskSerializer(TaskSerializer):
+    questions = NewQuestionSerializer(many=True, required=False, help_text="For a `choice` task.")  # type: ignore[assignment]
     project = serializers.IntegerField()
     kind = serializers.ChoiceField(list(KINDS))
     is_open = serializers.BooleanField(default=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "questions" in attrs and attrs["kind"] != CHOICE.key:
+            raise serializers.ValidationError(gettext("Only a choice task takes questions of your own."))
+        return attrs | {"questions": [own_question(**each) for each in attrs.get("questions", [])]}
 
 
 class UploadSerializer(Plain):

@@ -84,6 +84,12 @@ class GoldImports(Imports):
     job_kind = job_kinds.GOLD
 
 
+class JudgmentImports(Imports):
+    """Add judgments from an `item,worker,label` table or a Label Studio JSON export."""
+
+    job_kind = job_kinds.JUDGMENTS
+
+
 class Items(GenericAPIView[Item]):
     @extend_schema(responses=ItemSerializer(many=True))
     def get(self, request: Request, task_id: int) -> Response:

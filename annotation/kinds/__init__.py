@@ -1,5 +1,6 @@
 """Task kinds as data. What differs between kinds is in the kind's module here, and in its template."""
 
+from annotation.kinds.choice import CHOICE
 from annotation.kinds.elicitation import ELICITATION
 from annotation.kinds.landmarks import LANDMARKS
 from annotation.kinds.plausibility import PLAUSIBILITY
@@ -9,6 +10,7 @@ from annotation.kinds.salience import SALIENCE
 from annotation.kinds.spec import FIELD_NAMES, Kind, Option, Question
 
 __all__ = [
+    "CHOICE",
     "ELICITATION",
     "FIELD_NAMES",
     "KINDS",
@@ -22,4 +24,4 @@ __all__ = [
     "Question",
 ]
 
-KINDS = {kind.key: kind for kind in (SALIENCE, PLAUSIBILITY, LANDMARKS, ELICITATION, RELATION, RANKING)}
+KINDS = {kind.key: kind for kind in (SALIENCE, PLAUSIBILITY, LANDMARKS, ELICITATION, RELATION, RANKING, CHOICE)}

@@ -113,6 +113,8 @@ class Kind:
     id_field: str = "item_id"
     fields: tuple[str, ...]
     optional_fields: tuple[str, ...] = ()
+    is_known_by_id: bool = False
+    """Whether its id, not its one field, makes an item what it is. Until that field is given, the id stands in it."""
     concept_fields: tuple[str, ...] = ()
     questions: tuple[Question, ...]
     target: str

@@ -11,6 +11,7 @@ from annotation.access import led_item, led_task
 from annotation.cards import answer_texts, readings_of
 from annotation.forms import DecisionForm, GoldForm, ItemSearchForm, UploadForm
 from annotation.models import Assignment, Judgment, Label
+from annotation.own_questions import is_unused
 from annotation.ranking.sets import start_sets
 from annotation.views.shortcuts import task_page
 from projects.access import led_job
@@ -72,6 +73,17 @@ def item_page(request: HttpRequest, task_id: int, item_id: int) -> HttpResponse:
     given = [(label, answer_texts(task, reading, label.answers)) for label in item.labels.order_by("-source")]
     context = {"form": form, "votes": votes, "labels": given, "decision": decision, "section": "items"}
     return task_page(request, "annotation/item.html", task, **context, **shown)
+
+
+@login_required
+def import_judgments(request: HttpRequest, task_id: int) -> HttpResponse:
+    lead, task = led_task(request, task_id)
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            job = importing.start_import(lead, task, job_kinds.JUDGMENTS, form.cleaned_data["file"], preview=True)
+            return redirect(job)
+    return task_page(request, "annotation/import_judgments.html", task, form=form, is_unused=is_unused(task))
 
 
 @login_required

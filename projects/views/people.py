@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -43,8 +43,10 @@ def people(request: HttpRequest, project_id: int) -> HttpResponse:
         with refusals_on(existing):
             members.add_existing_lead(lead, existing.cleaned_data["username"])
             return redirect("people", project_id)
-    participants_last = Q(role=Membership.Role.PARTICIPANT)
-    order = (ExpressionWrapper(participants_last, BooleanField()), "-removed_at", "-role", "folded_name")
+    team_first = Case(
+        When(role=Membership.Role.IMPORTED, then=2), When(role=Membership.Role.PARTICIPANT, then=1), default=0
+    )
+    order = (team_first, "-removed_at", "-role", "folded_name")
     everyone = lead.project.members.select_related("user").order_by(*order)
     context = {"project": lead.project, "page": page_of(request, everyone), "form": invitation, "existing": existing}
     return render(request, "projects/people.html", context)
