@@ -30,7 +30,7 @@ def test_own_questions_get_a_test_and_agreement(site):
 
 
 @pytest.mark.parametrize(
-    "settings",
+    "given",
     [
         {"questions": [{"options": ["only"]}]},
         {"questions": [{"options": ["a", "A"]}]},
@@ -40,8 +40,8 @@ def test_own_questions_get_a_test_and_agreement(site):
         {"questions": QUESTIONS, "kind": "salience"},
     ],
 )
-def test_questions_that_cannot_be_asked_are_refused(site, settings):
-    site.ada.post("tasks/", {"project": site.project, "kind": "choice"} | settings, status=400)
+def test_questions_that_cannot_be_asked_are_refused(site, given):
+    site.ada.post("tasks/", {"project": site.project, "kind": "choice"} | given, status=400)
 
 
 def test_an_item_is_its_id(site):
