@@ -18,6 +18,7 @@ from django.utils import timezone
 from annotation import items
 from annotation.answers import checked_answers
 from annotation.demand import lock_items_of
+from annotation.gold_checks import regrade_checks
 from annotation.importing import PREVIEW_ROWS, discard_upload, local_copy
 from annotation.judgment_files import JudgmentFile, read_judgments
 from annotation.judgment_fitting import check_length, fitted_answers, item_rows, stored_items
@@ -200,8 +201,8 @@ def _figures(task: Task, sheets: dict[Pair, Sheet], changes: Changes) -> dict[st
         "new_workers": len(newcomers),
         "namesakes": [member.name for member in newcomers if member.name != member.name_elsewhere][:20],
         "on_gold": sum(judged[item] for item in room.keys() - set(stored.work().values_list("pk", flat=True))),
-        "overlap": task.overlap,
-        "short_items": sum(added[item] < room.get(item, task.overlap) for item in judged),
+        "overlap": task.opening,
+        "short_items": sum(added[item] < room.get(item, task.opening) for item in judged),
     }
 
 
@@ -237,5 +238,15 @@ def _store(task: Task, changes: Changes, progress: Progress) -> None:
     if len(new) >= items.LARGE_IMPORT:
         for model in (Membership, Assignment, Judgment):
             refresh_statistics(model)
+    _sort_out(task, [member.pk for member in changes.members.values()])
     touched = {item for item, _ in changes.new} | set(revised.values_list("item", flat=True))
     settle_slots(task.items.filter(pk__any=list(touched)))
+
+
+def _sort_out(task: Task, member_ids: list[int]) -> None:
+    """An answer to a gold item is a check, and whoever is set aside stays so."""
+    counted = task.assignments.filter(member__pk__any=member_ids, counts=True)
+    counted.filter(item__in=task.items.bank()).update(counts=False, is_check=True, is_correct=False)
+    regrade_checks(task)
+    if aside := list(task.seats.filter(is_set_aside=True).values_list("member", flat=True)):
+        counted.filter(member__pk__any=aside).update(counts=False, is_set_aside=True)

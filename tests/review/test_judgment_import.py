@@ -3,9 +3,10 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.models import Assignment, Item, Judgment
+from annotation.models import Assignment, Item, Judgment, Seat
+from annotation.seats import set_aside
 from projects.models import Membership
-from tests.fixtures import csv_bytes, run_jobs, triples
+from tests.fixtures import csv_bytes, gold_triples, run_jobs, triples
 
 
 def table(*lines):
@@ -90,6 +91,16 @@ def test_a_judgment_may_answer_the_main_question_alone(site):
     imported(site, task, table("t0 w 1"))
     assert exported(site, task) == ["t0 w salience salient"]
     assert b"salient,aggregated" in site.ada.get(f"tasks/{task}/results.csv")
+
+
+def test_gold_items_grade_the_workers_and_whoever_is_set_aside_stays_so(site):
+    task = site.task(triples(2), gold_triples(2))
+    imported(site, task, table("t0 w 1", "t9000 w 1", "t9001 w 1"))
+    checks = Assignment.objects.filter(is_check=True).order_by("item")
+    assert [(each.is_correct, each.counts) for each in checks] == [(True, False), (False, False)]
+    set_aside(Membership.objects.get(project=site.project, role="lead"), Seat.objects.get())
+    imported(site, task, table("t1 w 1"))
+    assert exported(site, task) == []
 
 
 def test_a_label_studio_export_is_read_whole(site):
