@@ -18,6 +18,7 @@ from annotation.upkeep import keep_up
 # Among fewer items than this, the most doubtful ones would not be doubtful, and would still use up their budget.
 FIRST_FIT_ITEMS = 100
 PRESENT_FOR = timedelta(minutes=10)
+PAID_FOR = Q(wanted__gt=0) | Q(taken__gt=0)
 LACKS_OPENING = Q(doubt_overlap=0, taken__lt=F("wanted"))
 
 
@@ -32,6 +33,9 @@ class Spending:
     """Made, under way or in the queue."""
     reserved: int
     """The budget of the items that have not had their opening."""
+    saved: int
+    """On the other items, against the maximum for each."""
+    sampled: int
 
     @property
     def room(self) -> int:
@@ -40,7 +44,9 @@ class Spending:
 
 def spending_of(task: Task, budget: float) -> Spending:
     found = task.items.work().aggregate(
-        items=Count("pk", filter=Q(wanted__gt=0) | Q(taken__gt=0)),
+        items=Count("pk", filter=PAID_FOR),
+        sampled=Count("pk", filter=Q(is_sampled=True)),
+        saved=Sum(Greatest(task.overlap - Greatest("wanted", "taken"), 0), filter=PAID_FOR & ~LACKS_OPENING, default=0),
         unopened=Count("pk", filter=LACKS_OPENING),
         asked=Sum(Greatest("wanted", "taken"), default=0),
         reserved=Sum(
@@ -49,8 +55,8 @@ def spending_of(task: Task, budget: float) -> Spending:
             default=0,
         ),
     )
-    items, allowed = found["items"], adaptive.allowance(budget, found["items"])
-    return Spending(items, items - found["unopened"], allowed, found["asked"], math.ceil(found["reserved"]))
+    opened, reserved = found["items"] - found.pop("unopened"), math.ceil(found.pop("reserved"))
+    return Spending(allowed=adaptive.allowance(budget, found["items"]), opened=opened, reserved=reserved, **found)
 
 
 def draw_sample(task: Task) -> None:

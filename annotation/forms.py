@@ -39,13 +39,18 @@ class NewTaskForm(forms.Form):
 class SettingsForm(forms.ModelForm[Task]):
     class Meta:
         model = Task
-        fields = ["name", "overlap", "lease_minutes", "is_open", "judge_imported"]
+        fields = ["name", "overlap", "budget", "aggregation", "at_least", "lease_minutes", "is_open", "judge_imported"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in () if self.instance.has_labels else ("budget", "aggregation", "at_least"):
+            del self.fields[name]
 
 
 class TestRulesForm(forms.ModelForm[Task]):
     class Meta:
         model = Task
-        fields = ["test_size", "pass_mark", "max_attempts", "graded_questions"]
+        fields = ["test_size", "pass_mark", "max_attempts", "graded_questions", "check_percent"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

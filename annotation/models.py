@@ -301,6 +301,11 @@ class Seat(models.Model):
         return f"{self.member} in {self.task}"
 
     @property
+    def standing_now(self) -> str:
+        """Whoever is set aside is paused for that long."""
+        return Standing.PAUSED if self.is_set_aside and self.standing == Standing.PASSED else self.standing
+
+    @property
     def assignments(self) -> models.QuerySet["Assignment"]:
         return Assignment.objects.filter(task=self.task_id, member=self.member_id)
 

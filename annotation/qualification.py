@@ -112,9 +112,7 @@ def bank_labels(task: Task, bank: ItemQuerySet) -> dict[int, str]:
 
 def _stored_standing(member: Membership, task: Task) -> str | None:
     found = task.seats.filter(member=member).first()
-    if found and found.is_set_aside and found.standing == Standing.PASSED:
-        return Standing.PAUSED
-    return found.standing if found else None
+    return found.standing_now if found else None
 
 
 def _first_standing(member: Membership, task: Task) -> str:

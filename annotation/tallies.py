@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
 from django.db.models.functions import Least
 
+from annotation.adaptive_overlap import Spending, spending_of
 from annotation.models import Assignment, Label, Seat, Task
 from projects.models import Membership
 
@@ -17,6 +18,7 @@ class TaskTally:
     judgments: int
     simulated_judgments: int
     remaining: int
+    spending: Spending | None
 
     @property
     def total(self) -> int:
@@ -40,7 +42,8 @@ def tally(task: Task) -> TaskTally:
     leased = work.filter(state=Assignment.State.OPEN).count()
     imported = Label.objects.filter(item__task=task, item__gold__isnull=True, source=Label.Source.IMPORTED).count()
     return TaskTally(
-        items["items"], imported, items["bank"], judged["all"], judged["simulated"], items["free"] + leased
+        items["items"], imported, items["bank"], judged["all"], judged["simulated"], items["free"] + leased,
+        spending_of(task, task.budget) if task.budget else None,
     )
 
 

@@ -15,6 +15,7 @@ from crowd.models import Participant
 class Stage(StrEnum):
     WORKING = "working"
     PAUSED = "paused"
+    ON_HOLD = "on_hold"
     COMPLETED = "completed"
     FAILED = "failed"
 
@@ -30,6 +31,8 @@ def finish(participant: Participant) -> Stage:
         return Stage.WORKING
     if found.standing == Standing.FAILED:
         return Stage.WORKING if qualification.report_for(member, task).can_retake else _fail(participant)
+    if found.standing == Standing.PAUSED:
+        return Stage.ON_HOLD if member.allowance.left else _complete(participant)
     if found.standing != Standing.PASSED or (not task.is_open and member.allowance.left):
         return Stage.PAUSED
     return _complete(participant)

@@ -20,6 +20,7 @@ class Status(models.TextChoices):
     TESTING = "testing", _("Taking the test")
     FAILED = "failed", _("Did not pass")
     WORKING = "working", _("Working")
+    PAUSED = "paused", _("Paused")
     COMPLETED = "completed", _("Completed")
     WITHDRAWN = "withdrawn", _("Withdrew")
     REMOVED = "removed", _("Removed")
@@ -29,6 +30,7 @@ STATUS_BY_STANDING: dict[str | None, Status] = {
     None: Status.CONSENTED,
     Standing.TESTING: Status.TESTING,
     Standing.FAILED: Status.FAILED,
+    Standing.PAUSED: Status.PAUSED,
 }
 
 
@@ -57,7 +59,7 @@ class Work:
 def work_report(task: Task) -> list[Work]:
     """The study's participants, and every other human who has begun the task, in the order in which they joined."""
     participants = {each.member_id: each for each in Participant.objects.filter(study__task=task).defer("consent_text")}
-    standings = dict(task.seats.values_list("member", "standing"))
+    standings = {seat.member_id: seat.standing_now for seat in task.seats.all()}
     erased = set(Erasure.objects.filter(member__project=task.project_id).values_list("member", flat=True))
     counts, seconds = _counts_by_member(task), active_seconds(task)
     report = []

@@ -32,7 +32,7 @@ function receive({ assignments, qualification, instructions_version }) {
   if (qualification === setup.standing) trail.update(assignments);
   const isOutdated = instructions_version !== setup.instructionsVersion;
   if (outbox.size) return;
-  if (qualification !== setup.standing) location.replace(setup.reportUrl);
+  if (qualification !== setup.standing) location.replace(setup.standing === "testing" ? setup.reportUrl : location.href);
   else if (setup.finishUrl && !assignments.length && !trail.current) location.assign(setup.finishUrl);
   // The lead has changed the questions or the instructions. Show them between two items.
   else if (isOutdated && !(trail.current && Object.keys(sheet.draft).length)) location.reload();
