@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import pandas as pd
-from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Value
+from django.db.models import Count, Exists, F, FloatField, IntegerField, OuterRef, Q, Sum, Value
 from django.db.models.functions import Greatest, Now
 
 from annotation.aggregation import adaptive
@@ -18,6 +18,7 @@ from annotation.upkeep import keep_up
 # Among fewer items than this, the most doubtful ones would not be doubtful, and would still use up their budget.
 FIRST_FIT_ITEMS = 100
 PRESENT_FOR = timedelta(minutes=10)
+ASKED = Greatest("wanted", "taken")
 PAID_FOR = Q(wanted__gt=0) | Q(taken__gt=0)
 LACKS_OPENING = Q(doubt_overlap=0, taken__lt=F("wanted"))
 
@@ -46,9 +47,9 @@ def spending_of(task: Task, budget: float) -> Spending:
     found = task.items.work().aggregate(
         items=Count("pk", filter=PAID_FOR),
         sampled=Count("pk", filter=Q(is_sampled=True)),
-        saved=Sum(Greatest(task.overlap - Greatest("wanted", "taken"), 0), filter=PAID_FOR & ~LACKS_OPENING, default=0),
+        saved=Sum(Greatest(task.overlap - ASKED, 0, output_field=IntegerField()), filter=PAID_FOR & ~LACKS_OPENING, default=0),
         unopened=Count("pk", filter=LACKS_OPENING),
-        asked=Sum(Greatest("wanted", "taken"), default=0),
+        asked=Sum(ASKED, default=0),
         reserved=Sum(
             Greatest(Value(budget) - F("wanted"), Value(0.0), output_field=FloatField()),
             filter=LACKS_OPENING,
@@ -86,7 +87,7 @@ def _take_step(task: Task) -> None:
     chosen = pd.Index([])
     count = min(spending.room, adaptive.step_size(spending.opened) - _within_reach(task).count())
     if count > 0 and spending.opened >= min(FIRST_FIT_ITEMS, spending.items / 2):
-        asked = task.items.work().filter(wanted__gt=0).order_by("key").values_list("pk", Greatest("wanted", "taken"))
+        asked = task.items.work().filter(wanted__gt=0).order_by("key").values_list("pk", ASKED)
         polls = polls_of(task, judgment_frame(task))
         taken = pd.Series(dict(asked), dtype=int)
         chosen = adaptive.next_items([polls[key] for key in task.spec.label_keys], taken, task.overlap, count)
@@ -95,7 +96,7 @@ def _take_step(task: Task) -> None:
         draw_sample(task)
         chosen = chosen[: max(0, spending_of(task, settings[0]).room)]
         items = task.items.filter(pk__any=task.items.filter(pk__any=chosen.tolist(), wanted__gt=0).locked_ids())
-        items.update(doubt_overlap=Greatest("wanted", "taken") + 1)
+        items.update(doubt_overlap=ASKED + 1)
         derive_demand(task, items)
 
 

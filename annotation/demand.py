@@ -28,7 +28,8 @@ def derive_demand(task: Task, items: ItemQuerySet) -> None:
     if task.budget is None:
         wanted = Case(When(needs_none, then=0), default=first)
     else:
-        further = Case(When(is_sampled=True, then=task.overlap), default=Least("doubt_overlap", task.overlap))
+        doubted = Least("doubt_overlap", task.overlap, output_field=IntegerField())
+        further = Case(When(is_sampled=True, then=task.overlap), default=doubted)
         wanted = Case(When(needs_none, then=0), default=Greatest(first, further, output_field=IntegerField()))
         priority += Case(When(is_sampled=True, then=2**32), default=0, output_field=BigIntegerField())
     changing = task.items.filter(pk__any=items.exclude(wanted=wanted, priority=priority).locked_ids())

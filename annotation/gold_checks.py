@@ -47,7 +47,7 @@ def mean_gap(task: Task) -> float:
 
 def next_gap(task: Task) -> int:
     """Right on average, and not to be counted off."""
-    return max(1, int(random.uniform(0.5, 1.5) * mean_gap(task) + random.random()))
+    return int(random.uniform(0.5, 1.5) * mean_gap(task) + random.random())
 
 
 def lease_check(member: Membership, task: Task) -> list[Lease]:

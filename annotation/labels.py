@@ -92,7 +92,7 @@ def _store_labels(task: Task) -> None:
     keys = [question.key for question in task.questions]
     voted = _voted(task, item_frame(task, with_content=False))
     # Rounded, so that one more vote somewhere does not rewrite every row.
-    voted = voted[voted["finished"]].assign(confidence=voted["confidence"].astype(float).fillna(0).round(2))
+    voted = voted.assign(confidence=voted["confidence"].astype(float).fillna(0).round(2))[voted["finished"]]
     table = voted[["confidence", "votes", "disputed", *keys]].astype(object)
     fresh = set(table.where(table.notna(), None).itertuples(name=None))
     labels = Label.objects.filter(item__task=task, source=AGGREGATED)

@@ -64,7 +64,7 @@ class Task(models.Model):
     check_percent = models.PositiveSmallIntegerField(
         _("hidden gold checks, in % of the work"),
         default=5,
-        validators=between(0, 50),
+        validators=between(0, 33),
         help_text=_(
             "Each is a gold item that the person has never had. Someone clearly under the pass mark is paused."
         ),

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Sum
-from django.db.models.functions import Extract
+from django.db.models import Count, F, Sum
 from django.utils import timezone
 
 from annotation.models import Task, Upkeep
@@ -18,7 +17,7 @@ REST_PER_SECOND_OF_WORK = 4
 
 def fingerprint(task: Task) -> str:
     """Changes with every answer and with everything that a lead does, and costs the same however large the task."""
-    seats = task.seats.aggregate(count=Count("pk"), saves=Sum(Extract("saved_at", "epoch")))
+    seats = task.seats.aggregate(count=Count("pk"), saves=Sum(F("saved_at") - task.created_at))
     return f"{seats['count']} {seats['saves']} {AuditEntry.objects.filter(project=task.project_id).count()}"
 
 

@@ -118,7 +118,7 @@ class Migration(migrations.Migration):
             field=models.PositiveSmallIntegerField(
                 default=5,
                 help_text="Each is a gold item that the person has never had. Someone clearly under the pass mark is paused.",
-                validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(50)],
+                validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(33)],
                 verbose_name="hidden gold checks, in % of the work",
             ),
         ),

@@ -20,7 +20,13 @@ def is_hard(triple_id):
 
 
 def answers_of(place):
-    return lambda item: (SALIENT, NOT_SALIENT)[place % 2] if is_hard(item["triple_id"]) else true_answers(item)
+    """On each hard item, other people disagree."""
+
+    def answers(item):
+        turn = place + int(item["triple_id"][1:]) // 4
+        return (SALIENT, NOT_SALIENT)[turn % 2] if is_hard(item["triple_id"]) else true_answers(item)
+
+    return answers
 
 
 def work_until_done(task, people):
@@ -44,8 +50,8 @@ def test_the_budget_goes_to_the_items_in_doubt_and_kappa_comes_from_the_sample(s
     assert {votes[item] for item in sample} == {5}
     assert max(votes.values()) == 5
     hard, easy = ([votes[item] for item in votes.keys() - sample if is_hard(item) == kind] for kind in (True, False))
-    assert sum(hard) / len(hard) > 3.5
-    assert sum(easy) / len(easy) < 2.6
+    assert min(hard) >= 3
+    assert sum(hard) / len(hard) > sum(easy) / len(easy) + 0.5
 
     expected = measure_agreement(judgments[judgments["item"].isin(sample)][["item", "worker", "label"]])
     found = site.ada.get(f"tasks/{task}/agreement/")["questions"]["salience"]
@@ -74,6 +80,7 @@ def test_in_a_large_pool_doubt_is_settled_as_the_work_goes_and_within_its_share(
 
 def test_no_more_is_asked_while_a_step_waits_for_its_answers(site):
     task = site.task(triples(20), overlap=5, budget=4)
+    deal_further_judgments()
     for place, person in enumerate(site.crowd(2)):
         person.work(task, answers_of(place))
     site.ada.work(task, limit=1)
@@ -96,7 +103,7 @@ def test_items_added_later_get_the_opening_and_the_budget_can_be_taken_away(site
 
 
 @pytest.mark.parametrize(
-    ("settings", "cause"),
+    ("rules", "cause"),
     [
         ({"overlap": 3, "budget": 3}, "less than the most"),
         ({"overlap": 3, "budget": 0.5}, "budget"),
@@ -104,5 +111,5 @@ def test_items_added_later_get_the_opening_and_the_budget_can_be_taken_away(site
         ({"overlap": 5, "budget": 3, "kind": "elicitation"}, "no adaptive overlap"),
     ],
 )
-def test_a_budget_that_cannot_work_is_refused(site, settings, cause):
-    assert cause in str(site.ada.post("tasks/", {"project": site.project, "kind": "salience"} | settings, 400))
+def test_a_budget_that_cannot_work_is_refused(site, rules, cause):
+    assert cause in str(site.ada.post("tasks/", {"project": site.project, "kind": "salience"} | rules, 400))

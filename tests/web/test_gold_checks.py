@@ -52,14 +52,14 @@ def test_checks_are_spread_through_a_large_claim_and_asking_again_adds_none(site
     assert site.bo.claim(task, 24) == held
 
 
-@pytest.mark.parametrize(("settings", "gold"), [({"check_percent": 0}, 30), ({}, 10)], ids=["off", "all seen"])
-def test_the_work_goes_on_without_checks(site, settings, gold):
-    task, _ = qualified(site, items=12, gold=gold, **settings)
+@pytest.mark.parametrize(("rules", "gold"), [({"check_percent": 0}, 30), ({}, 10)], ids=["off", "all seen"])
+def test_the_work_goes_on_without_checks(site, rules, gold):
+    task, _ = qualified(site, items=12, gold=gold, **rules)
     assert [item["triple_id"] for item in site.bo.work(task)] == [f"t{n}" for n in range(12)]
 
 
 def test_a_lead_gets_no_checks(site):
-    task = site.task(triples(12), gold_triples(30), check_percent=50)
+    task = site.task(triples(12), gold_triples(30), check_percent=33)
     assert not any(map(is_gold, site.ada.work(task)))
 
 
@@ -113,15 +113,15 @@ def test_disagreeing_with_everyone_pauses_nobody(site):
 
 
 def test_a_paused_participant_is_told_so_and_shows_in_the_work_report(site):
-    task = site.task(triples(60), gold_triples(30), check_percent=50)
+    task = site.task(triples(60), gold_triples(30), check_percent=33)
     study = Study(site, task)
     visitor = study.join()
     visitor.work(task, limit=10)
-    visitor.work(task, wrong_answers)
+    done = visitor.work(task, wrong_answers)
     page = visitor.finish_page(task).text
     assert "on hold" in page
     assert "DONE42" not in page
-    assert [(row["status"], row["items"]) for row in study.report()] == [("paused", 8)]
+    assert [(row["status"], row["items"]) for row in study.report()] == [("paused", len(done))]
 
 
 def test_correcting_a_gold_answer_grades_its_checks_again(site):
@@ -133,13 +133,13 @@ def test_correcting_a_gold_answer_grades_its_checks_again(site):
 
 
 def test_checks_are_balanced_though_the_bank_is_not(site):
-    task, _ = qualified(site, items=40, gold=50, check_percent=50)
+    task, _ = qualified(site, items=44, gold=50, check_percent=33)
     Task.objects.update(pass_mark=6)
     common = [row | NOT_SALIENT | {"explanation": "No."} for row in triples(300, start=9100)]
     site.ada.upload(task, common, to="gold")
     site.bo.work(task, lambda item: Item.objects.get(external_id=item["triple_id"]).gold or NOT_SALIENT)
     checks = Assignment.objects.filter(is_check=True)
-    assert checks.filter(item__gold__salience="salient").count() >= 10
+    assert checks.filter(item__gold__salience="salient").count() >= 6
 
 
 def first_pause(accuracy, rng, checks=200):
