@@ -47,7 +47,9 @@ def spending_of(task: Task, budget: float) -> Spending:
     found = task.items.work().aggregate(
         items=Count("pk", filter=PAID_FOR),
         sampled=Count("pk", filter=Q(is_sampled=True)),
-        saved=Sum(Greatest(task.overlap - ASKED, 0, output_field=IntegerField()), filter=PAID_FOR & ~LACKS_OPENING, default=0),
+        saved=Sum(
+            Greatest(task.overlap - ASKED, 0, output_field=IntegerField()), filter=PAID_FOR & ~LACKS_OPENING, default=0
+        ),
         unopened=Count("pk", filter=LACKS_OPENING),
         asked=Sum(ASKED, default=0),
         reserved=Sum(

@@ -42,7 +42,12 @@ def tally(task: Task) -> TaskTally:
     leased = work.filter(state=Assignment.State.OPEN).count()
     imported = Label.objects.filter(item__task=task, item__gold__isnull=True, source=Label.Source.IMPORTED).count()
     return TaskTally(
-        items["items"], imported, items["bank"], judged["all"], judged["simulated"], items["free"] + leased,
+        items["items"],
+        imported,
+        items["bank"],
+        judged["all"],
+        judged["simulated"],
+        items["free"] + leased,
         spending_of(task, task.budget) if task.budget else None,
     )
 

@@ -13,4 +13,6 @@ for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
 
 os.environ["BSEE_HOME"] = tempfile.mkdtemp(prefix="bsee-test-")
 atexit.register(shutil.rmtree, os.environ["BSEE_HOME"], ignore_errors=True)
+# Each core has a test process of its own.
+os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["DJANGO_SETTINGS_MODULE"] = "bsee.settings"

@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+IN_PARALLEL = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadgroup", "--no-loadscope-reorder")
 
 
 def main(arguments: list[str]) -> None:
@@ -28,7 +29,7 @@ def main(arguments: list[str]) -> None:
             if chromium := find_chromium() or obtain_chromium():
                 os.environ["BSEE_CHROMIUM"] = chromium
             os.chdir(ROOT)
-            hand_over("-m", "pytest", *options)
+            hand_over("-m", "pytest", *IN_PARALLEL, *options)
         case _:
             set_up([])
             first = arguments[0] if arguments else "--"

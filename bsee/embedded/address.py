@@ -3,13 +3,16 @@
 import errno
 import os
 import socket
+import time
 from dataclasses import dataclass
+from typing import Any
 
 from bsee.home import folder
 from projects.errors import Refusal
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
+RELEASE_SECONDS = 2
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -36,7 +39,7 @@ class Address:
         try:
             options = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
             family, _, _, _, target = min(options, key=lambda option: option[0] != socket.AF_INET)
-            socket.create_server(target, family=family).close()
+            _await_free(target, family)
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise Refusal("Port {port} is already in use. Choose another with --port.", port=self.port) from error
@@ -50,6 +53,18 @@ class Address:
         os.environ["BSEE_HOST"] = self.host
         os.environ["BSEE_PUBLIC_URL"] = (os.environ.get("BSEE_PUBLIC_URL") or self.url).rstrip("/")
         (folder("run") / "url").write_text(os.environ["BSEE_PUBLIC_URL"])
+
+
+def _await_free(target: tuple[Any, ...], family: socket.AddressFamily) -> None:
+    """A killed server cannot be found once it has lost its memory, and it lets go of its port only after that."""
+    deadline = time.monotonic() + RELEASE_SECONDS
+    while True:
+        try:
+            return socket.create_server(target, family=family).close()
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                raise
+        time.sleep(0.05)
 
 
 def public_url() -> str:
