@@ -12,7 +12,7 @@ from annotation.statistics.gwet_ac1 import gwet_ac1
 from annotation.statistics.krippendorff_alpha import interval_alpha, nominal_alpha, ordinal_alpha
 from annotation.statistics.landis_koch import landis_koch_band
 from annotation.statistics.percent_agreement import percent_agreement
-from annotation.statistics.ratings import Floats, Ratings, Undefined
+from annotation.statistics.ratings import Floats, Ratings, defined
 from projects.errors import Refusal, gettext_noop
 from projects.tables.cells import excerpt, parse_number
 
@@ -26,7 +26,10 @@ def measure_agreement(
 
     Only alpha uses the scale. Ordinal and interval labels are numbers, or else `order` lists them in equal steps.
     """
-    ratings = Ratings.of(answers)
+    return measure_ratings(Ratings.of(answers), scale=scale, order=order)
+
+
+def measure_ratings(ratings: Ratings, *, scale: str, order: Sequence[str] | None) -> dict[str, Any]:
     alphas: dict[str, Callable[[Ratings], float]] = {
         "nominal": nominal_alpha,
         "ordinal": lambda ratings: ordinal_alpha(ratings, _positions(ratings.labels, order)),
@@ -42,23 +45,14 @@ def measure_agreement(
     }
     if ratings.workers == 2:
         statistics["cohen_kappa"] = cohen_kappa
-
-    figures: dict[str, object] = {}
-    reasons = {}
-    for name, statistic in statistics.items():
-        try:
-            figures[name] = statistic(ratings)
-        except Undefined as reason:
-            figures[name], reasons[name] = None, str(reason)
     return {
-        **figures,
+        **defined(statistics, ratings),
         "items": int(ratings.paired.sum()),
         "items_left_out": int((~ratings.paired).sum()),
         "judgments": len(ratings.item),
         "workers": ratings.workers,
         "scale": scale,
         "method": METHOD,
-        "reasons": reasons,
     }
 
 

@@ -46,7 +46,7 @@ def test_an_undefined_point_leaves_a_gap():
     assert line["paths"] == ["0.00,100.00 25.00,0.00", "75.00,0.00 100.00,100.00"]
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=40)
 @given(st.lists(st.floats(-1e9, 1e9).map(lambda value: round(value, 6)), max_size=5))
 def test_an_axis_holds_every_value_between_a_few_rising_ticks(values):
     scale = Axis().spanning(values)

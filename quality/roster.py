@@ -1,0 +1,83 @@
+"""Everyone who has a part in a task. Standing and gold checks are read afresh; the rest comes from the findings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils.translation import gettext as _
+
+from annotation.gold_checks import checks_of
+from annotation.gold_evidence import HIGHEST_BAR
+from annotation.models import Attempt, Task
+from annotation.statistics.wilson import wilson_interval
+from projects.errors import gettext_noop
+from projects.models import Membership
+from quality.findings import Findings
+from quality.naming import option_name
+
+Person = dict[str, Any]
+
+FLAG_NAMES = {
+    "fails_gold": gettext_noop("Fails gold"),
+    "disagrees": gettext_noop("Disagrees"),
+    "one_answer": gettext_noop("One answer"),
+    "rushing": gettext_noop("Rushing"),
+}
+MEMBER_FIELDS = ("pk", "name", "is_simulated", "user", "removed_at")
+NO_WORK = {"judgments": 0, "shared_items": 0, "seconds": None, "percent_agreement": None, "kappa": None, "flags": []}
+REASONS = {
+    "gold_accuracy": gettext_noop("No hidden check has been answered."),
+    "percent_agreement": gettext_noop("Nobody else has judged their items."),
+    "kappa": gettext_noop("Their items have no other answers, or all the same one."),
+    "seconds": gettext_noop("Their judgments have no times."),
+}
+
+
+def roster(task: Task, findings: Findings, only: Membership | None = None) -> list[Person]:
+    """In the order of their names."""
+    whose = Q(member=only) if only else Q()
+    profiles = {profile["member"]: profile for profile in findings.profiles}
+    seats = {seat["member"]: seat for seat in task.seats.filter(whose).values("member", "standing", "is_set_aside")}
+    checks = checks_of(task).filter(whose).values("member")
+    gold = {
+        row["member"]: row
+        for row in checks.annotate(gold_checks=Count("pk"), gold_right=Count("pk", filter=Q(is_correct=True)))
+    }
+    attempts = Attempt.objects.filter(seat__task=task, score__isnull=False).values_list("seat__member", "score", "size")
+    tests = {member: {"test_score": score, "test_size": size} for member, score, size in attempts}
+    members = task.project.members.filter(pk__any=[only.pk] if only else {*profiles, *seats}).order_by("folded_name")
+    people = [
+        {"member": pk, "name": name, "is_simulated": is_simulated, "can_sign_in": bool(user and not removed_at)}
+        | seats.get(pk, {"standing": None, "is_set_aside": False})
+        | profiles.get(pk, NO_WORK)
+        | gold.get(pk, {"gold_checks": 0, "gold_right": 0})
+        | tests.get(pk, {"test_score": None, "test_size": None})
+        for pk, name, is_simulated, user, removed_at in members.values_list(*MEMBER_FIELDS)
+    ]
+    return [_with_gold(person, bar=task.pass_mark / task.test_size) for person in people]
+
+
+def needs_a_look(person: Person) -> bool:
+    return bool(person["flags"]) and not person["is_set_aside"]
+
+
+def flag_sentence(task: Task, person: Person, flag: Mapping[str, Any]) -> str:
+    if flag["flag"] == "one_answer":
+        question = next(each for each in task.shown_questions if each.key == flag["question"])
+        sentence = _("{title}: answers “{answer}” {share:.0%} of the time, against {others:.0%} for the others.")
+        return sentence.format(title=question.title, answer=option_name(question, flag["label"]), **flag)
+    sentences = {
+        "fails_gold": _("Got {gold_right} of {gold_checks} hidden checks right, where the pass mark is {bar:.0%}."),
+        "disagrees": _("Kappa with the others is {kappa:z.2f}, against {typical:z.2f} for a typical annotator."),
+        "rushing": _("Takes {seconds:.1f} s an item, against {typical:.1f} s for a typical annotator."),
+    }
+    return sentences[flag["flag"]].format(**person, **flag)
+
+
+def _with_gold(person: Person, bar: float) -> Person:
+    right, checks = person["gold_right"], person["gold_checks"]
+    interval = wilson_interval(right, checks) if checks else None
+    failing = [{"flag": "fails_gold", "bar": bar}] if interval and interval[1] < min(bar, HIGHEST_BAR) else []
+    person |= {"gold_accuracy": right / checks if checks else None, "gold_interval": interval}
+    reasons = {name: reason for name, reason in REASONS.items() if person[name] is None}
+    return person | {"flags": failing + person["flags"], "reasons": reasons}
