@@ -2,6 +2,7 @@ import hashlib
 import io
 import zipfile
 from collections.abc import Mapping
+from typing import IO
 
 
 def checksums(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -18,3 +19,9 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return output.getvalue()
+
+
+def unzipped(file: IO[bytes]) -> dict[str, bytes]:
+    """The inverse of `zipped`."""
+    with file, zipfile.ZipFile(file) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name != "SHA256SUMS"}

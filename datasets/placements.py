@@ -1,8 +1,12 @@
 from collections.abc import Mapping
 
+from annotation.frames import item_frame
 from annotation.models import Task
-from datasets.models import Placement
+from datasets.concepts import concepts_of
+from datasets.models import Placement, SplitMethod
+from projects.audit import log_action
 from projects.database import copy_rows, lock_until_commit
+from projects.models import Membership
 
 
 def placements_of(task: Task, method: str) -> dict[str, str]:
@@ -20,3 +24,15 @@ def place(task: Task, method: str, placements: Mapping[str, str]) -> None:
     placed = placements_of(task, method)
     rows = ((task.pk, str(method), unit, split) for unit, split in placements.items() if unit not in placed)
     copy_rows(Placement, ["task_id", "method", "unit", "split"], rows)
+
+
+def forget_placements(lead: Membership, task: Task, method: str) -> None:
+    """Split afresh. What a model chose is no fair sample, so it stays in train."""
+    lock_placements(task)
+    chosen = item_frame(task).query("rank > 0")
+    units = concepts_of(chosen) if method == SplitMethod.CONCEPT and len(chosen) else set(chosen["key"])
+    staying = {unit: split for unit, split in placements_of(task, method).items() if unit in units and split == "train"}
+    task.placements.filter(method=method).delete()
+    place(task, method, staying)
+    task.releases.filter(method=method).update(is_superseded=True)
+    log_action(lead, "Split {task} afresh", task=task.name)

@@ -29,3 +29,17 @@ def split_at_random(
             placements[keys[unit]] = roomiest = max(open_splits, key=room.__getitem__)
             room[roomiest] -= copies[unit]
     return Split(pd.Series([placements[key] for key in triples["key"].tolist()], triples.index, dtype=str), placements)
+
+
+def split_groups_at_random(
+    triples: pd.DataFrame, groups: "pd.Series[str]", *, ratios: Sequence[float], seed: int, fixed: Mapping[str, str]
+) -> Split:
+    """As `split_at_random`, but a new triple goes wherever the rest of its group does."""
+    keys = triples["key"]
+    is_placed = keys.isin(fixed.keys())
+    in_order = pd.DataFrame({"key": keys, "is_new": ~is_placed}).sort_values(["is_new", "key"])
+    leaders = in_order["key"].groupby(groups).transform("first")
+    rows = split_at_random(
+        triples.assign(key=keys.where(is_placed, leaders)), ratios=ratios, seed=seed, fixed=fixed
+    ).rows
+    return Split(rows, dict(zip(keys.tolist(), rows.tolist(), strict=True)))

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from datasets.concepts import folded_codes
+from datasets.concepts import concepts_of, folded, folded_codes
 from datasets.splitting.annealing import anneal
 from datasets.splitting.balance import Balance, stratify
 from datasets.splitting.bisection import bisect_twice
@@ -44,6 +44,14 @@ def split_by_concept(
     kept = placing[heads] == placing[tails]
     rows = pd.Series(np.where(kept, names[heads], LEFT_OUT), index=triples.index, dtype=str)
     return Split(rows, {concepts[node]: names[node] for node in np.union1d(heads[kept], tails[kept])})
+
+
+def follow_placements(triples: pd.DataFrame, placed: Mapping[str, str]) -> Split:
+    """The split that `placed` gives, with no concept added to it."""
+    subjects, objects = (folded(triples[side]).map(placed.get).astype(object) for side in ("subject", "object"))
+    kept = subjects.notna() & (subjects == objects)
+    placements = {concept: placed[concept] for concept in concepts_of(triples[kept])}
+    return Split(subjects.where(kept, LEFT_OUT).astype(str), placements)
 
 
 def _best_placing(graph: Graph, balance: Balance, rng: np.random.Generator) -> Integers:

@@ -12,7 +12,7 @@ from datasets.cues.applicability import cue_table, top_cue_carriers
 from datasets.cues.audit import audit_cues
 from datasets.cues.occurrences import find_occurrences
 from datasets.cues.tokens import cues_in
-from tests.fixtures import csv_bytes
+from tests.fixtures import csv_bytes, run_jobs, triples
 
 ENGLISH = ["red", "old", "big", "wet", "hat", "cup", "bag", "box"], " ", "zorp"
 CHINESE = ["帽子", "杯子", "书包", "雨伞", "手机", "电脑", "毛巾", "台灯"], "", "魔法"
@@ -118,3 +118,14 @@ def test_applicability_is_the_count_of_a_cue_that_has_one_label(rows):
     for cue in cue_table(find_occurrences(triples), triples["label"]).itertuples():
         labels = [label for *fields, label in rows if any(f" {cue.cue} " in f" {text} " for text in fields)]
         assert cue.applicability == (len(labels) if len(set(labels)) == 1 else 0)
+
+
+def test_the_page_runs_the_audit_and_shows_the_cue_with_its_label(site):
+    task, browser = site.task(planted(CHINESE, "salience")), site.ada.browser()
+    for _ in range(2):
+        page = browser.post(f"/tasks/{task}/cues/").url
+        run_jobs()
+    assert all(text in browser.get(page).text for text in ("魔法", "<td>Salient</td>", "Audits so far"))
+    assert site.ada.get(f"tasks/{task}/cue-audits/")["results"][0]["result"]["cues"][0]["label"] == "salient"
+    unlabelled = site.ada.finish(site.ada.post(f"tasks/{site.task(triples(2))}/cue-audits/", status=202))
+    assert "nothing to audit" in unlabelled["error"]

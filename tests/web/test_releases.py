@@ -9,36 +9,11 @@ from hypothesis import strategies as st
 
 from annotation.aggregation.majority import majority
 from annotation.kinds import SALIENCE
-from annotation.models import Item
+from annotation.models import Assignment, Item, Task
 from datasets import releases
 from datasets.models import Placement, Release
-from projects.text import fold
-from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, rows_of, run_jobs, triples, true_answers
-
-SPLITS = ("train", "dev", "test")
-
-
-def linked_triples(count, start=0):
-    """One connected graph, with each concept in two spellings."""
-    return triples(
-        count,
-        start,
-        subject=lambda n: f"Concept {n // 3}",
-        object=lambda n: f"concept {n // 3 + n % 3 + 1}",
-        salience=lambda n: n % 2,
-    )
-
-
-def split_of_concepts(files):
-    pairs = {
-        (fold(row[side]), name) for name in SPLITS for row in rows_of(files, name) for side in ("subject", "object")
-    }
-    assert len(pairs) == len(dict(pairs)), "a concept is in two splits"
-    return dict(pairs)
-
-
-def released(files):
-    return {row["triple_id"]: row for name in SPLITS for row in rows_of(files, name)}
+from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, rows_of, run_jobs, triples, true_answers, unzipped
+from tests.releases.helpers import SPLITS, bsee_release, linked_triples, released, split_of_concepts
 
 
 def test_a_release_has_its_files_checksums_and_metadata(site):
@@ -68,7 +43,7 @@ def test_a_release_has_its_files_checksums_and_metadata(site):
         "creator",
         "datePublished",
     } < croissant.keys()
-    assert (croissant["license"], croissant["version"]) == ("CC-BY-4.0", "1.0.0")
+    assert (croissant["license"], croissant["version"]) == ("https://spdx.org/licenses/CC-BY-4.0.html", "1.0.0")
     assert all(each["sha256"] == sums[each["contentUrl"]] for each in croissant["distribution"])
     header = yaml.safe_load(files["README.md"].decode().split("---\n")[1])
     assert [each["path"] for each in header["configs"][0]["data_files"]] == [f"{name}.jsonl" for name in SPLITS]
@@ -118,27 +93,39 @@ def test_tied_and_unfinished_items_get_no_label(site):
     assert (result["left_out"]["tied"], result["unfinished"]) == (1, 1)
 
 
-def test_a_release_has_the_adjudicated_label_and_no_gold(site):
-    task = site.task(triples(4), gold_triples(10))
-    site.bo.work(task)
-    item = Item.objects.get(external_id="t0")
+def by_api(site, task, tmp_path):
+    return site.ada.release(task)[1]
+
+
+def by_page(site, task, tmp_path):
     browser = site.ada.browser()
-    browser.post(item.get_absolute_url(), {"action": "decide", "salience": "not_salient"})
-    _, by_api = site.ada.release(task)
     browser.post(f"/tasks/{task}/releases/", {"split": "concept"})
     run_jobs()
-    by_page = site.ada.get(f"tasks/{task}/releases/")["results"][1]
-    assert {key: row["salience"] for key, row in released(by_api).items()} == {
-        "t0": "0",
-        "t1": "0",
-        "t2": "1",
-        "t3": "0",
-    }
-    assert by_page["statistics"]["sources"] == {"aggregated": 3, "adjudicated": 1}
-    assert not any(b"t90" in content for content in by_api.values())
+    return unzipped(browser.get(f"/releases/{Release.objects.latest('pk').pk}/archive/").getvalue())
+
+
+def by_command(site, task, tmp_path):
+    assert bsee_release(task, "--out", tmp_path / "release.zip").exit_code == 0
+    return unzipped((tmp_path / "release.zip").read_bytes())
+
+
+@pytest.mark.parametrize("release", [by_api, by_page, by_command])
+def test_a_release_has_the_adjudicated_label_and_no_gold(site, tmp_path, release):
+    task = site.task(triples(12, subject=lambda n: f"雨鞋{n}", object=lambda n: f"={n}+1"), gold_triples(16))
+    Task.objects.update(check_percent=50)
+    site.bo.work(task)
+    assert Assignment.objects.filter(is_check=True, state="answered").exists()
+    item, browser = Item.objects.get(external_id="t0"), site.ada.browser()
+    browser.post(item.get_absolute_url(), {"action": "decide", "salience": "not_salient"})
+    files = release(site, task, tmp_path)
+    labels = {key: row["salience"] for key, row in released(files).items()}
+    assert labels == {f"t{n}": str(1 - n % 2) for n in range(12)} | {"t0": "0"}
+    assert Release.objects.get().statistics["sources"] == {"aggregated": 11, "adjudicated": 1}
+    assert not any(b"t90" in content or b"subject 90" in content for content in files.values())
+    assert '"subject": "雨鞋1", "predicate": "requires", "object": "=1+1"'.encode() in b"".join(files.values())
 
     browser.post(item.get_absolute_url(), {"action": "withdraw"})
-    assert released(site.ada.release(task)[1])["t0"]["salience"] == "1"
+    assert released(release(site, task, tmp_path))["t0"]["salience"] == "1"
 
 
 def test_a_release_does_not_change_when_the_answers_do(site):
@@ -172,7 +159,10 @@ def test_with_nothing_labelled_the_job_says_so(site):
     assert "nothing to release" in job["error"]
 
 
-@pytest.mark.parametrize("options", [{"split": "best"}, {"ratios": [1, 2]}, {"ratios": [0, 0, 0]}, {"seed": -1}])
+@pytest.mark.parametrize(
+    "options",
+    [{"split": "best"}, {"ratios": [1, 2]}, {"ratios": [0, 0, 0]}, {"seed": -1}, {"version": "2"}, {"formats": ["x"]}],
+)
 def test_bad_options_are_refused_at_once(site, options):
     site.ada.post(f"tasks/{site.task()}/releases/", options, status=400)
 
