@@ -16,6 +16,7 @@ from projects.tables.table import EmptyTable
 from projects.text import fold
 
 TARGET = next(question for question in SALIENCE.questions if question.key == SALIENCE.target)
+FACTORS = ["sufficiency", "necessity"]
 
 
 def read_triples(path: Path) -> pd.DataFrame:
@@ -27,6 +28,19 @@ def read_labelled(path: Path) -> pd.DataFrame:
     """Triples with a `label` of 0 or 1."""
     triples = read_items(path, replace(SALIENCE, questions=(TARGET,)), required=[TARGET.key]).frame
     return triples.assign(label=triples[TARGET.key].map(TARGET.scores).astype(int))
+
+
+def read_original(folder: Path) -> pd.DataFrame:
+    """The paper's original training set: as `read_labelled`, with `FACTORS` as numbers, NaN where a row has none.
+
+    A release has it in a file of its own.
+    """
+    original = folder / "train_original.jsonl"
+    triples = read_items(
+        original if original.exists() else folder / "train.jsonl", SALIENCE, required=[TARGET.key]
+    ).frame
+    scores = {question.key: triples[question.key].map(question.scores).astype(float) for question in SALIENCE.questions}
+    return triples.assign(label=scores[TARGET.key].astype(int), **{factor: scores[factor] for factor in FACTORS})
 
 
 def read_dev(path: Path) -> pd.DataFrame:

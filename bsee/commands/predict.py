@@ -15,7 +15,7 @@ from projects.tables.writing import jsonl_bytes
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON Lines to write.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
-    """Write triple_id, salience and score for each row of TRIPLES."""
+    """Write triple_id, salience and score for each row of TRIPLES. A pmi model adds its factors."""
     from modeling.salience.model import load_model
 
     model = load_model(folder, feature_cache())
@@ -25,13 +25,11 @@ def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
 
     with progress_bar() as progress:
-        scores = model.score(triples, progress)
-    salient = scores >= model.threshold
+        predictions = model.predict(triples, progress)
+    salient = predictions.pop("salient")
+    rows = zip(triples["triple_id"], salient, predictions.to_dict("records"), strict=True)
     out.write_bytes(
-        jsonl_bytes(
-            {"triple_id": triple_id, "salience": str(int(is_salient)), "score": float(score)}
-            for triple_id, is_salient, score in zip(triples["triple_id"], salient, scores, strict=True)
-        )
+        jsonl_bytes({"triple_id": name, "salience": str(int(verdict)), **figures} for name, verdict, figures in rows)
     )
     if as_json:
         summary = {"out": str(out), "rows": len(triples), "salient": int(salient.sum()), "threshold": model.threshold}

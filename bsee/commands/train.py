@@ -1,13 +1,23 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 import pandas as pd
 
+from bsee import home
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
-from modeling.salience.settings import MODELS, Settings
-from modeling.split_files import read_dev, read_labelled, read_phrasings, read_triples, shared_concepts
+from modeling.salience.settings import LOSSES, MASKINGS, MODELS, Settings
+from modeling.split_files import (
+    FACTORS,
+    read_dev,
+    read_labelled,
+    read_original,
+    read_phrasings,
+    read_triples,
+    shared_concepts,
+)
 from projects.errors import Refusal
 from projects.tables.table import EmptyTable
 
@@ -16,26 +26,45 @@ EXAMPLES_SHOWN = 3
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--model", "model_name", metavar="NAME", default="default", help=f"One of: {', '.join(MODELS)}.")
+@click.option("--model", metavar="NAME", default="default", help=f"One of: {', '.join(MODELS)}.")
 @click.option("--encoder", metavar="NAME", default="", help="A hub name or a folder. By default it suits the language.")
-@click.option("--seed", default=0, show_default=True, help="Recorded with the model.")
+@click.option("--seed", default=0, show_default=True, help="The same seed gives the same model.")
+@click.option("--train-share", default=1.0, show_default=True, help="Train on this share of the training set.")
+@click.option("--epochs", type=float, help="Passes over the training set. 0 leaves pmi untrained, without prompts.")
+@click.option("--max-steps", type=int, help="Stop after this many steps, if the epochs have more.")
+@click.option("--batch-size", type=int, help="Triples in each step.")
+@click.option("--learning-rate", type=float, help="The highest learning rate.")
+@click.option("--masking", type=click.Choice(MASKINGS), help="For pmi: a concept whole (default) or token by token.")
+@click.option("--loss", type=click.Choice(LOSSES), help="For pmi: mse (default), or the original set's pairwise loss.")
+@click.option("--lambda", "fixed_lambda", type=float, help="For pmi: the weight of sufficiency. By default learnt.")
 @click.option("--out", metavar="MODEL", required=True, type=click.Path(path_type=Path), help="The folder to write.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(folder: Path, model_name: str, encoder: str, seed: int, out: Path, as_json: bool) -> None:
-    """Train a salience model on DIR/train.jsonl, and tune it on DIR/dev.jsonl."""
+def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
+    """Train a salience model on DIR/train.jsonl, and tune it on DIR/dev.jsonl.
+
+    If a run is stopped, the same command resumes it.
+    """
     from modeling.metrics import evaluate
     from modeling.salience.model import require_room_for_model
     from modeling.salience.training import train_model
 
-    settings = Settings(model_name, encoder, seed)
+    settings = Settings(**choices)
     require_room_for_model(out)
-    train, dev = read_labelled(folder / "train.jsonl"), read_dev(folder / "dev.jsonl")
-    phrasings = read_phrasings(folder / "predicates.json")
+    train = read_original(folder) if settings.loss == "pairwise" else read_labelled(folder / "train.jsonl")
+    dev, phrasings = read_dev(folder / "dev.jsonl"), read_phrasings(folder / "predicates.json")
     shared = report_shared_concepts({"train": train, "dev": dev}, folder / "test.jsonl")
+    if settings.loss == "pairwise" and train[FACTORS].isna().all(axis=None):
+        click.echo("No triple has a sufficiency or a necessity, so the pairwise loss uses salience alone.", err=True)
 
     with progress_bar() as progress:
         model = train_model(
-            train, dev, settings=settings, phrasings=phrasings, cache=feature_cache(), progress=progress
+            train,
+            dev,
+            settings=settings,
+            phrasings=phrasings,
+            cache=feature_cache(),
+            progress=progress,
+            checkpoints=home.folder("checkpoints"),
         )
     model.save(out)
     if not model.tuned:
@@ -43,14 +72,15 @@ def command(folder: Path, model_name: str, encoder: str, seed: int, out: Path, a
             f"dev.jsonl does not hold both labels, so nothing was tuned: the threshold is {model.threshold}.", err=True
         )
 
-    scores = model.score(dev)
-    figures = evaluate(dev["label"], scores, scores >= model.threshold)
+    assert model.dev_scores is not None
+    figures = evaluate(dev["label"], model.dev_scores, model.dev_scores >= model.threshold)
     if as_json:
         summary = {"out": str(out), **asdict(model.settings), "threshold": model.threshold, "tuned": model.tuned}
-        summary |= {"train_items": len(train), "dev": figures, "shared_concepts": shared}
+        summary |= {"train_items": model.trained_on, "dev": figures, "shared_concepts": shared}
         click.echo(json.dumps(summary, ensure_ascii=False))
     else:
-        click.echo(f"Trained on {len(train):,} triples with {model.settings.encoder}, and saved in {out}.")
+        trained = f"Trained {settings.model} on {model.trained_on:,} triples with {model.settings.encoder}"
+        click.echo(f"{trained}, and saved it in {out}.")
         click.echo(f"On dev, at the threshold {model.threshold:.3f}:\n{metric_lines(figures)}")
 
 

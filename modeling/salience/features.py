@@ -68,7 +68,7 @@ class FeatureSource:
         keys = list(sentences)
         encoded: dict[str, bytes] = {}
         with closing(self.probe.batches(list(sentences.values()))) as batches:
-            for places, links, states in batches:
+            for places, (links, states) in batches:
                 batch = {keys[place]: pack(links[row], states[row]) for row, place in enumerate(places)}
                 self.cache.write(batch)
                 encoded |= batch

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cosine_similarity, normalize
 
-from modeling.encoders.batching import batch_workers, unpadded_batches
+from modeling.encoders.batching import run_batches, unpadded_batches
 from modeling.encoders.files import EncoderFiles, describe, unusable
 from modeling.encoders.loading import load_encoder
 from modeling.salience.sentences import Sentence, character_spans
@@ -26,7 +26,7 @@ class Probe:
         except Exception as error:  # Any model loads, also one for images or one without attention.
             raise unusable(files.name, describe(error)) from error
 
-    def batches(self, sentences: Sequence[Sentence]) -> Generator[tuple[list[int], np.ndarray, np.ndarray]]:
+    def batches(self, sentences: Sequence[Sentence]) -> Generator[tuple[list[int], tuple[np.ndarray, np.ndarray]]]:
         """Positions in `sentences`, with their links and states. Close it to stop early."""
         tokens = self.encoder.tokenizer(
             ["".join(text for text, _ in sentence) for sentence in sentences],
@@ -37,17 +37,15 @@ class Probe:
         ids, offsets = tokens["input_ids"], tokens["offset_mapping"]
         device = self.encoder.network.device
 
-        def run(batch: list[int]) -> tuple[list[int], np.ndarray, np.ndarray]:
+        def run(batch: list[int]) -> tuple[np.ndarray, np.ndarray]:
             subject, object_ = (
                 torch.tensor([token_mask(sentences[p], field, offsets[p]) for p in batch], device=device)
                 for field in ("subject", "object")
             )
-            return batch, *self.read(torch.tensor([ids[p] for p in batch], device=device), subject, object_)
+            return self.read(torch.tensor([ids[p] for p in batch], device=device), subject, object_)
 
-        with batch_workers(device) as workers:
-            yield from workers.map(run, unpadded_batches([len(row) for row in ids], device))
+        return run_batches(run, unpadded_batches([len(row) for row in ids], device), device)
 
-    @torch.inference_mode()
     def read(self, ids: torch.Tensor, subject: torch.Tensor, object_: torch.Tensor) -> tuple[np.ndarray, np.ndarray]:
         output = self.encoder.network(input_ids=ids, output_attentions=True, output_hidden_states=True)
         links = [attention_between(heads, subject, object_) for heads in output.attentions]

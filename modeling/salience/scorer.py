@@ -20,6 +20,7 @@ from modeling.schedule import OnStep, Schedule
 from projects.progress import Progress, silent
 
 LOG_ODDS = "log_odds"
+LABEL_COLUMNS = ["label", "sufficiency", "necessity"]
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,15 @@ FIELDS = ["subject", "predicate", "object"]
 LONGEST_FIELD = 100
 
 
+def field_text(text: str) -> str:
+    """Folded, so that every spelling of a triple gets the same score."""
+    return fold(text)[:LONGEST_FIELD]
+
+
 def sentences_of(triples: pd.DataFrame, phrasings: Mapping[str, Phrasing]) -> list[Sentence]:
-    """Fields are folded, so that every spelling of a triple gets the same score."""
     sentences = []
     for subject, predicate, object_ in triples[FIELDS].itertuples(index=False):
-        texts = (fold(text)[:LONGEST_FIELD] for text in (subject, predicate, object_))
+        texts = map(field_text, (subject, predicate, object_))
         sentences.append(tuple(phrasing_for(predicate, phrasings).parts(dict(zip(FIELDS, texts, strict=True)))))
     return sentences
 

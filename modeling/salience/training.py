@@ -15,7 +15,7 @@ from modeling.encoders.files import find_encoder
 from modeling.encoders.language import encoder_for_language
 from modeling.salience.head import FITTING
 from modeling.salience.model import FORMAT_VERSION, SalienceModel, load_model, outputs_of
-from modeling.salience.scorer import LOG_ODDS, Lesson, Setup, module_of
+from modeling.salience.scorer import LABEL_COLUMNS, LOG_ODDS, Lesson, Setup, module_of
 from modeling.salience.sentences import FIELDS
 from modeling.salience.settings import Settings
 from modeling.schedule import OnStep, ignore_step
@@ -27,7 +27,6 @@ __all__ = ["DEFAULT_THRESHOLD", "SalienceModel", "has_both_classes", "load_model
 
 DEFAULT_THRESHOLD = 0.5
 TRAINING_SHARE = 0.96
-LABEL_COLUMNS = ["label", "sufficiency", "necessity"]
 
 
 def train_model(

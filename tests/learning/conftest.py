@@ -2,7 +2,7 @@ import pytest
 
 from modeling.salience.settings import Settings
 from modeling.salience.training import train_model
-from tests.learning.made_up import made_up_triples
+from tests.learning.made_up import FEW_CHARACTERS, made_up_triples
 from tests.tiny_encoder import build_tiny_encoder
 
 
@@ -15,6 +15,11 @@ def encoder(tmp_path_factory):
     torch.set_num_threads(1)
     yield build_tiny_encoder(tmp_path_factory.mktemp("encoder"))
     torch.set_num_threads(threads)
+
+
+@pytest.fixture(scope="session")
+def few_characters_encoder(encoder, tmp_path_factory):
+    return build_tiny_encoder(tmp_path_factory.mktemp("few"), characters=FEW_CHARACTERS, spread=0.2)
 
 
 @pytest.fixture

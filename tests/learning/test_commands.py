@@ -54,6 +54,37 @@ def test_train_predict_and_evaluate_work_together_without_ids(train, splits, tmp
     assert min(figures["f1"], figures["accuracy"], figures["auc"]) > 0.8
 
 
+def test_untrained_pmi_shows_its_factors(train, splits, tmp_path):
+    assert json.loads(train("--model", "pmi", "--epochs", 0, "--lambda", 0.25, "--json").stdout)["masking"] == "span"
+    bsee("predict", tmp_path / "model", splits / "test.jsonl", "--out", tmp_path / "out.jsonl")
+    for row in read(tmp_path / "out.jsonl"):
+        assert row["pmi"] == pytest.approx(0.25 * row["sufficiency"] + 0.75 * row["necessity"], abs=1e-6)
+
+
+def test_the_pairwise_loss_reads_a_releases_original_set_or_says_what_it_lacks(train, splits):
+    options = ["--model", "pmi", "--loss", "pairwise", "--max-steps", 1, "--json"]
+    assert "salience alone" in train(*options).stderr
+    rows = [row | {"sufficiency": 0.5, "necessity": None} for row in read(splits / "train.jsonl")[:12]]
+    write(splits / "train_original.jsonl", rows)
+    result = train(*options)
+    assert "salience alone" not in result.stderr
+    assert json.loads(result.stdout)["train_items"] == 12
+
+
+@pytest.mark.parametrize(
+    ("options", "phrase"),
+    [
+        (["--model", "quick", "--masking", "token"], "These models have: pmi"),
+        (["--model", "pmi", "--lambda", "1.5"], "from 0 to 1"),
+        (["--model", "star", "--epochs", "nan"], "epochs must be"),
+        (["--seed", "-1"], "seed must be"),
+        (["--model", "genkgc"], "has no decoder"),
+    ],
+)
+def test_train_refuses_settings_that_do_not_fit(train, options, phrase):
+    assert_refused(train(*options), phrase)
+
+
 def test_train_reports_shared_concepts_and_goes_on(train, splits):
     leaked = read(splits / "train.jsonl")[0]
     write(splits / "test.jsonl", [leaked | {"object": "别的"}])
