@@ -1,31 +1,102 @@
+from typing import Any
+
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from annotation.models import Task
 from datasets.models import Release
+from projects.models import Job, Membership
 
 
-class Run(models.Model):
-    """One trained model."""
+class Experiment(models.Model):
+    """Runs that share their data and are compared. One job trains them in turn."""
 
-    release = models.ForeignKey(Release, on_delete=models.PROTECT, related_name="runs")
-    tested_on = models.ForeignKey(Release, on_delete=models.PROTECT, related_name="+")
-    settings = models.JSONField()
-    metrics = models.JSONField()
-    archive = models.FileField()
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="experiments")
+    release = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="experiments")
+    study = models.CharField(max_length=32, blank=True)
+    job = models.OneToOneField(Job, on_delete=models.PROTECT, related_name="experiment")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
+        return f"experiment {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("experiment", args=[self.pk])
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def trained(self) -> "RunQuerySet":
+        return self.exclude(archive="")
+
+    def waiting(self) -> "RunQuerySet":
+        return self.filter(archive="", error="")
+
+
+class Run(models.Model):
+    """One model, of an experiment or a round. It is trained once it has an archive."""
+
+    task = models.ForeignKey(Task, null=True, on_delete=models.PROTECT, related_name="runs")
+    experiment = models.ForeignKey(Experiment, null=True, on_delete=models.PROTECT, related_name="runs")
+    # None for a kind of task that has no releases.
+    release = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="runs")
+    tested_on = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="+")
+    # What was asked for, apart from the seed. An experiment's runs with the same variant are averaged.
+    variant = models.JSONField(default=dict)
+    seed = models.PositiveIntegerField(default=0)
+    # Every setting, as the model resolved it.
+    settings = models.JSONField(default=dict)
+    versions = models.JSONField(default=dict)
+    trained_on = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    # [step, loss] pairs.
+    losses = models.JSONField(default=list)
+    # By split, as `bsee evaluate` gives them.
+    metrics = models.JSONField(default=dict)
+    # Of test: `intervals`, `curves`, `groups` and `mistakes`.
+    analysis = models.JSONField(default=dict)
+    # The test rows with their `label`, `score` and `predicted`, as JSON Lines.
+    predictions = models.FileField(blank=True)
+    archive = models.FileField(blank=True)
+    error = models.TextField(blank=True)
+    started_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = RunQuerySet.as_manager()
+
+    def __str__(self) -> str:
         return f"run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def state(self) -> str:
+        """As a job's."""
+        if self.archive or self.error or self.experiment is None:
+            return Job.State.FAILED if self.error else Job.State.DONE
+        state = self.experiment.job.state
+        return Job.State.QUEUED if state == Job.State.RUNNING and not self.started_at else state
+
+    def get_state_display(self) -> Any:
+        return Job.State(self.state).label
 
 
 class Round(models.Model):
     task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="rounds")
     number = models.PositiveIntegerField()
     run = models.ForeignKey(Run, null=True, on_delete=models.PROTECT, related_name="rounds")
+    # The run whose test rows this round's model was measured on. None while the test set is too small to freeze.
+    test_set = models.ForeignKey(Run, null=True, on_delete=models.PROTECT, related_name="+")
+    # `measures.plateau.judge_gain`, with the number of the `earlier` round and its `labels`.
+    gain = models.JSONField(null=True)
     strategy = models.CharField(max_length=32)
     pool = models.PositiveIntegerField()
+    # How many of the pool the model looked at.
+    considered = models.PositiveIntegerField(default=0)
     selected = models.PositiveIntegerField()
+    # The learner's own, for its `round_template`.
+    details = models.JSONField(default=dict)
     # Why no model chose the batch.
     reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -35,3 +106,18 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"round {self.number}"
+
+
+class RoundSchedule(models.Model):
+    """A task's rounds start by themselves while it has one of these."""
+
+    task = models.OneToOneField(Task, on_delete=models.PROTECT, related_name="round_schedule")
+    every = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()
+    strategy = models.CharField(max_length=32)
+    set_by = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="+")
+    language = models.CharField(max_length=16)
+    set_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"a round every {self.every} judgments"

@@ -1,9 +1,12 @@
 from django.utils.translation import gettext as _
 
-from annotation.kinds import SALIENCE
 from annotation.models import Task
 from annotation.sections import Page, Section
+from modeling.learners import has_learner
 
 
 def pages(task: Task) -> list[Page]:
-    return [Page(Section.MODELS, "rounds", _("Rounds"), task.kind == SALIENCE.key)]
+    return [
+        Page(Section.MODELS, "rounds", _("Rounds"), has_learner(task.kind)),
+        Page(Section.MODELS, "experiments", _("Experiments"), has_learner(task.kind)),
+    ]

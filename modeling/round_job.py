@@ -1,105 +1,101 @@
-"""One round on a worker: release, train, measure, score the pool, and queue a batch."""
+"""One round on a worker: release, train, measure, score a part of the pool, and queue a batch."""
 
-import json
-import tempfile
-import zipfile
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from django.conf import settings
-from django.core.files.base import ContentFile
+from django.db.models import Sum
 from django.utils.translation import gettext
 
 from annotation.labels import labelled_items
 from annotation.models import Task
-from annotation.predicates import phrasings_of
-from datasets.archive import zipped
 from datasets.models import Release, SplitMethod
 from datasets.releases import build_release
 from modeling import rounds
-from modeling.metrics import evaluate
+from modeling.learners import learner_of
+from modeling.learners.base import Request, Watch
+from modeling.measures.plateau import GROWTH, judge_gain
 from modeling.models import Round, Run
-from modeling.salience.settings import Settings
-from modeling.salience.training import SalienceModel, has_both_classes, train_model
+from modeling.runs import can_train, files_of, predictions_of, train_run
+from modeling.strategies import candidates_of
+from projects.errors import Refusal
 from projects.jobs.running import RunningJob
-from projects.progress import Progress, portion
+from projects.progress import portion
 
 SMALLEST_FROZEN_TEST = 30
 
 
 def run_round(running: RunningJob) -> None:
     task, options = Task.objects.get(pk=running.params["task"]), running.params
-    classes = labelled_items(task)[task.spec.target].nunique()
-    if classes < 2:
-        return _without_model(running, task, rounds.ONE_CLASS if classes else rounds.NO_LABELS)
-    release = build_release(
-        running.lead, task, SplitMethod.CONCEPT, citable=False, progress=portion(running.progress, 0, 0.05)
-    )
-    train, dev = _read_split(release, "train"), _read_split(release, "dev")
-    if not has_both_classes(train):
-        return _without_model(running, task, rounds.ONE_CLASS)
+    learner, size = learner_of(task), options["size"]
+    release = _own_release(running, task) if learner.has_releases else None
+    if learner.has_releases and release is None:
+        return _without_model(running, task, rounds.NO_LABELS)
+    splits = learner.splits(task, release)
+    if not can_train(splits):
+        labels = sum(map(len, (splits.train, splits.dev, splits.test)))
+        return _without_model(running, task, rounds.ONE_CLASS if labels or release else rounds.NO_LABELS)
 
-    model = train_model(
-        train,
-        dev,
-        settings=Settings(encoder=settings.ENCODER, seed=options["seed"]),
-        phrasings=phrasings_of(task),
-        cache=settings.FEATURE_CACHE,
-        progress=portion(running.progress, 0.05, 0.65),
-    )
-    tested_on = _frozen_test_release(task) or release
-    metrics = {
-        "dev": _measure(model, dev, portion(running.progress, 0.65, 0.66)),
-        "test": _measure(model, _read_split(tested_on, "test"), portion(running.progress, 0.66, 0.75)),
-    }
-    pool = rounds.bound_for_train(task, rounds.unlabelled(task))
-    scores = pd.Series(model.score(pool, portion(running.progress, 0.75, 0.98)), pool.index)
+    run = Run(task=task, release=release, tested_on=release, variant={"model": learner.round_model})
+    run.seed, test_set = options["seed"], None if options["new_test_set"] else _frozen_test_set(task)
+    if test_set:
+        run.tested_on, splits = test_set.tested_on, replace(splits, test=predictions_of(test_set)[splits.test.columns])
+    trained = train_run(task, run, splits, Watch(portion(running.progress, 0.05, 0.6)))
+    test = run.metrics["test"]
+    gain = _gain(task, test_set, run, trained.predictions) if test_set else None
+    if not test_set and test["items"] >= SMALLEST_FROZEN_TEST and test[learner.headline] is not None:
+        test_set = run
 
-    with running.completing() as result:
-        run = Run(release=release, tested_on=tested_on, settings=asdict(model.settings), metrics=metrics)
-        run.archive.save(f"models/{running.job.pk}.zip", ContentFile(_packed(model)))
-        made = rounds.queue_model_batch(
-            running.lead, task, run, scores, model.threshold, options["size"], options["strategy"], options["seed"]
-        )
-        result.update(_summary(made), metrics=metrics["test"], dev_metrics=metrics["dev"], release=release.pk)
-        result.update(run=run.pk, encoder=model.settings.encoder, trained_on=len(train))
+    pool = learner.pool(task)
+    candidates = candidates_of(pool, size, task.rounds.aggregate(all=Sum("selected", default=0))["all"])
+    request = Request(options["strategy"], size + max(20, size // 5), options["seed"] + task.rounds.count())
+    choice = learner.choose(task, trained.model, splits, candidates, request, portion(running.progress, 0.6, 0.98))
+
+    with files_of(run, trained), running.completing() as result:
+        run.save()
+        made = Round(task=task, run=run, test_set=test_set, gain=gain, strategy=request.strategy)
+        made.pool, made.considered = len(pool), len(candidates)
+        rounds.queue_batch(running.lead, made, choice, size)
+        result.update(_summary(made), metrics=test, dev_metrics=run.metrics["dev"], release=run.release_id)
+        result.update(run=run.pk, encoder=run.settings.get("encoder"), trained_on=run.trained_on, gain=gain)
     return None
+
+
+def _frozen_test_set(task: Task) -> Run | None:
+    """Rounds are measured on the first test set that is large enough, so that their figures compare."""
+    curve = rounds.curve_of(task)
+    return curve[-1].test_set if curve else None
+
+
+def _own_release(running: RunningJob, task: Task) -> Release | None:
+    """None when no item has a label."""
+    progress = portion(running.progress, 0, 0.05)
+    try:
+        return build_release(running.lead, task, SplitMethod.CONCEPT, citable=False, progress=progress)
+    except Refusal:
+        if labelled_items(task)["source"].notna().any():
+            raise
+        return None
+
+
+def _gain(task: Task, test_set: Run, run: Run, predictions: pd.DataFrame) -> dict[str, Any] | None:
+    comparable = task.rounds.filter(test_set=test_set, run__trained_on__lte=run.trained_on / GROWTH)
+    earlier = comparable.order_by("number").last()
+    if not earlier or not earlier.run:
+        return None
+    learner = learner_of(task)
+    before, now = (learner.statistics(rows)[learner.headline] for rows in (predictions_of(earlier.run), predictions))
+    return judge_gain(before, now, len(predictions)) | {"earlier": earlier.number, "labels": earlier.run.trained_on}
 
 
 def _without_model(running: RunningJob, task: Task, reason: str) -> None:
     with running.completing() as result:
         made = rounds.queue_diverse_batch(running.lead, task, reason, running.params["size"], running.params["seed"])
-        undefined = evaluate([], [], [])
-        result.update(_summary(made), metrics=undefined | {"reasons": dict.fromkeys(undefined["reasons"], reason)})
+        names = learner_of(task).metrics
+        undefined = {**dict.fromkeys(names), "items": 0, "reasons": dict.fromkeys(names, reason)}
+        result.update(_summary(made), metrics=undefined)
 
 
 def _summary(made: Round) -> dict[str, Any]:
-    reason = gettext(made.reason) if made.reason else None
-    return {"round": made.number, "selected": made.selected, "pool": made.pool, "reason": reason}
-
-
-def _frozen_test_release(task: Task) -> Release | None:
-    """All rounds are measured on the first test set that is large enough, so that their figures compare."""
-    runs = Run.objects.filter(release__task=task, metrics__test__items__gte=SMALLEST_FROZEN_TEST).order_by("pk")
-    return next((run.tested_on for run in runs if run.metrics["test"]["auc"] is not None), None)
-
-
-def _read_split(release: Release, name: str) -> pd.DataFrame:
-    spec = release.task.spec
-    with release.archive.open("rb") as file, zipfile.ZipFile(file) as archive:
-        rows = [json.loads(line) for line in archive.read(f"{name}.jsonl").splitlines()]
-    triples = pd.DataFrame(rows, columns=[*spec.fields, spec.target])
-    return triples.assign(label=triples[spec.target].astype(int))
-
-
-def _measure(model: SalienceModel, triples: pd.DataFrame, progress: Progress) -> dict[str, Any]:
-    scores = model.score(triples, progress)
-    return evaluate(triples["label"], scores, scores >= model.threshold)
-
-
-def _packed(model: SalienceModel) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(Path(folder))
-        return zipped({path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())})
+    counts = {"selected": made.selected, "pool": made.pool, "considered": made.considered}
+    return {"round": made.number, **counts, "reason": gettext(made.reason) if made.reason else None, **made.details}

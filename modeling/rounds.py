@@ -1,83 +1,76 @@
 """Active-learning rounds: starting one, and moving its batch to the front of the queue."""
 
-import pandas as pd
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
 
 from annotation.demand import derive_demand, lock_items_of
-from annotation.kinds import SALIENCE
-from annotation.labels import labelled_items
 from annotation.models import Item, Task
-from datasets.models import SplitMethod
-from datasets.placements import lock_placements, place, placements_of
 from modeling.job_kinds import ROUND
-from modeling.models import Round, Run
-from modeling.strategies import choose_batch, diverse_batch
+from modeling.learners import learner_of
+from modeling.learners.base import Choice, Request
+from modeling.models import Round
+from modeling.strategies import strategy_named
 from projects.audit import log_action
-from projects.errors import Refusal, gettext_noop
+from projects.errors import gettext_noop
 from projects.jobs.queueing import start_job
 from projects.models import Job, Membership
-from projects.text import fold
 
 MAX_BATCH = 10_000
 NO_LABELS = gettext_noop("No item has a label yet, so there is nothing to train on. The batch is a diverse one.")
 ONE_CLASS = gettext_noop("The labels for training are not of both classes yet. The batch is a diverse one.")
 
 
-def start_round(lead: Membership, task: Task, size: int, strategy: str, seed: int = 0) -> Job:
-    if task.kind != SALIENCE.key:
-        raise Refusal("Only a salience task has a model to choose its items.")
-    return start_job(lead, ROUND, {"task": task.pk, "size": size, "strategy": strategy, "seed": seed})
+def start_round(
+    lead: Membership, task: Task, size: int, strategy: str, seed: int = 0, new_test_set: bool = False
+) -> Job:
+    strategy_named(strategy, learner_of(task).strategies)
+    options = {"size": size, "strategy": strategy, "seed": seed, "new_test_set": new_test_set}
+    return start_job(lead, ROUND, {"task": task.pk, **options})
 
 
-def unlabelled(task: Task) -> pd.DataFrame:
-    """The items that nobody has judged and no round has chosen."""
-    items = labelled_items(task)
-    return items[items["source"].isna() & (items["votes"] == 0) & (items["rank"] == 0)]
+def jobs_of(task: Task) -> QuerySet[Job]:
+    return Job.objects.filter(project=task.project_id, kind=ROUND.key, params__task=task.pk)
 
 
-def bound_for_train(task: Task, items: pd.DataFrame) -> pd.DataFrame:
-    """What a model chooses is no fair sample, so it may choose only what can stay out of dev and test."""
-    placed = placements_of(task, SplitMethod.CONCEPT)
-    concepts = items[list(task.spec.concept_fields)].to_numpy().tolist()
-    fits = [all(placed.get(fold(concept), "train") == "train" for concept in each) for each in concepts]
-    return items[pd.Series(fits, items.index, dtype=bool)]
-
-
-def queue_model_batch(
-    lead: Membership, task: Task, run: Run, scores: pd.Series, threshold: float, size: int, strategy: str, seed: int
-) -> Round:
-    lock_items_of(task)
-    lock_placements(task)
-    # Annotation and releases went on while the model trained.
-    pool = bound_for_train(task, unlabelled(task))
-    pool = pool[pool.index.isin(scores.index)]
-    batch = pool.iloc[choose_batch(strategy, pool, scores[pool.index].to_numpy(), threshold, size, seed)]
-    concepts = batch[list(task.spec.concept_fields)].to_numpy().ravel()
-    place(task, SplitMethod.CONCEPT, {fold(concept): "train" for concept in concepts})
-    place(task, SplitMethod.RANDOM, dict.fromkeys(batch["key"], "train"))
-    return _move_to_front(lead, Round(task=task, run=run, strategy=strategy, pool=len(pool)), batch)
-
-
+@transaction.atomic
 def queue_diverse_batch(lead: Membership, task: Task, reason: str, size: int, seed: int) -> Round:
     lock_items_of(task)
-    pool = bound_for_train(task, unlabelled(task))
-    batch = pool.iloc[diverse_batch(pool, size, seed)]
-    return _move_to_front(lead, Round(task=task, strategy="diverse", pool=len(pool), reason=reason), batch)
+    learner = learner_of(task)
+    pool = learner.pool(task)
+    choice = learner.choose_without_model(task, pool, Request("diverse", size, seed))
+    made = Round(task=task, strategy="diverse", pool=len(pool), considered=len(pool), reason=reason)
+    return queue_batch(lead, made, choice, size)
 
 
-def batch_of(made: Round) -> QuerySet[Item]:
-    return made.task.items.filter(round_rank__range=((made.number - 1) * MAX_BATCH + 1, made.number * MAX_BATCH))
-
-
-def _move_to_front(lead: Membership, made: Round, batch: pd.DataFrame) -> Round:
-    made.number, made.selected = made.task.rounds.count() + 1, len(batch)
+@transaction.atomic
+def queue_batch(lead: Membership, made: Round, choice: Choice, size: int) -> Round:
+    task = made.task
+    lock_items_of(task)
+    ids = learner_of(task).queue(task, choice, size, by_model=made.run is not None)
+    made.number, made.selected, made.details = task.rounds.count() + 1, len(ids), choice.details
     made.save()
-    items = made.task.items.filter(pk__any=batch.index.tolist())
-    items.locked_ids()
-    ranked = [Item(pk=pk, round_rank=made.number * MAX_BATCH - place) for place, pk in enumerate(batch.index.tolist())]
-    Item.objects.bulk_update(ranked, ["round_rank"], batch_size=500)
-    derive_demand(made.task, items)
-    log_action(
-        lead, "Round {number} of {task} chose {count} items", number=made.number, task=made.task.name, count=len(batch)
-    )
+    move_to_front(task, ids, made.number)
+    log_action(lead, "Round {number} of {task} chose {count} items", number=made.number, task=task.name, count=len(ids))
     return made
+
+
+def move_to_front(task: Task, ids: list[int], number: int) -> None:
+    """In this order, and ahead of the batches of rounds with lower numbers. Call `lock_items_of` first."""
+    items = task.items.filter(pk__any=ids)
+    items.locked_ids()
+    ranked = [Item(pk=pk, round_rank=number * MAX_BATCH - place) for place, pk in enumerate(ids)]
+    Item.objects.bulk_update(ranked, ["round_rank"], batch_size=500)
+    derive_demand(task, items)
+
+
+def curve_of(task: Task) -> list[Round]:
+    """The rounds that were measured on the frozen test set."""
+    measured = task.rounds.exclude(test_set=None).order_by("number")
+    return list(measured.filter(test_set__in=measured.reverse().values("test_set")[:1]).select_related("run"))
+
+
+def judged_by_round(task: Task) -> dict[int, int]:
+    """How many items of each round's batch have a judgment."""
+    judged = task.items.filter(round_rank__gt=0, assignments__counts=True)
+    numbered = judged.values_list((F("round_rank") - 1) / MAX_BATCH + 1)
+    return dict(numbered.annotate(Count("pk", distinct=True)))

@@ -15,6 +15,8 @@ class JobKind:
     page: str = "task"
     """The name of the task's page on which such a job is started."""
     queue: str = "default"
+    before_retry: str = ""
+    """The dotted path of a function that takes the `Job`, when a lead tries it again."""
 
 
 def register(kind: JobKind) -> JobKind:

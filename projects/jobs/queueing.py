@@ -8,11 +8,12 @@ from django.core.files.base import File
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
+from django.utils.module_loading import import_string
 
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Conflict
-from projects.jobs.kinds import JobKind
+from projects.jobs.kinds import JOB_KINDS, JobKind
 from projects.models import Job, Membership
 
 
@@ -44,7 +45,7 @@ def wake_worker(job: Job) -> None:
 def requeue(job: Job, still: QuerySet[Job], **changes: object) -> bool:
     """Put the job back in the queue, if it is `still` among those jobs."""
     fresh = {"state": Job.State.QUEUED, "progress": 0, "stage": "", "result": None, "error": ""}
-    if not still.filter(pk=job.pk).update(**fresh, touched_at=timezone.now(), **changes):
+    if not still.filter(pk=job.pk).update(**fresh | changes, touched_at=timezone.now()):
         return False
     wake_worker(job)
     return True
@@ -55,6 +56,8 @@ def retry_job(lead: Membership, job: Job) -> None:
     require_lead(lead)
     if not requeue(job, Job.objects.filter(state__in=[Job.State.FAILED, Job.State.CANCELLED]), interruptions=0):
         raise Conflict("Only a job that failed or was cancelled can be tried again.")
+    if prepare := JOB_KINDS[job.kind].before_retry:
+        import_string(prepare)(job)
     log_action(lead, "Tried job {job} again", job=job.pk)
 
 

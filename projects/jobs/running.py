@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 
 from projects.errors import Refusal
 from projects.jobs.kinds import JOB_KINDS
+from projects.jobs.queueing import requeue
 from projects.models import Job
 
 logger = logging.getLogger(__name__)
@@ -46,8 +47,23 @@ class RunningJob:
             if not self._ours.update(state=Job.State.DONE, progress=1, result=result, touched_at=timezone.now()):
                 raise Superseded
 
+    @contextmanager
+    def committing(self) -> Iterator[None]:
+        """For a job of several steps: the block's writes commit only while the job is still this worker's."""
+        with transaction.atomic():
+            yield
+            if not self._ours.update(touched_at=timezone.now()):
+                raise Superseded
+
+    def others_are_waiting(self) -> bool:
+        return Job.objects.filter(queue=self.job.queue, state=Job.State.QUEUED).exists()
+
+    def give_way(self) -> None:
+        """Go to the back of the queue. The handler then returns, and is called again to go on where it stopped."""
+        requeue(self.job, self._ours, progress=self._share, interruptions=0)
+
     def fail(self, error: str) -> None:
-        self._ours.update(state=Job.State.FAILED, error=error.replace("\0", ""), touched_at=timezone.now())
+        self._ours.update(state=Job.State.FAILED, error=error, touched_at=timezone.now())
 
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
@@ -84,8 +100,13 @@ def run_job(job_id: int) -> None:
             import_string(JOB_KINDS[job.kind].handler)(running)
         except Superseded:
             logger.info("Job %s was cancelled or taken over", job_id)
-        except Refusal as refusal:
-            running.fail(refusal.render(gettext))
         except Exception as error:
-            logger.exception("Job %s failed", job_id)
-            running.fail(gettext("The job stopped on an unexpected error: {error}").format(error=repr(error)[:500]))
+            if not isinstance(error, Refusal):
+                logger.exception("Job %s failed", job_id)
+            running.fail(failure_text(error))
+
+
+def failure_text(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return error.render(gettext).replace("\0", "")
+    return gettext("The job stopped on an unexpected error: {error}").format(error=repr(error)[:500])

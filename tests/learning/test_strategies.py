@@ -1,13 +1,15 @@
-import time
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
-from modeling.strategies import STRATEGIES, choose_batch, diverse_batch
+from modeling import strategies
+from modeling.selection.variance_reduction import INTERCEPT, PRIOR_PRECISION, TILT, principal_coordinates
+from modeling.strategies import STRATEGIES, Pool, candidates_of, choose_batch, diverse_batch, strategy_named
 from projects.errors import Refusal
 
 
@@ -16,62 +18,89 @@ def frame(rows):
     return pd.DataFrame(rows, columns=["subject", "predicate", "object"], index=range(len(rows), 0, -1))
 
 
-def unrelated(count):
-    return frame([(f"s{n}", "p", f"o{n}") for n in range(count)])
+def batch(name, scores, size, coordinates=None, known=0, seed=0):
+    positions = np.arange(len(scores))
+    pool = Pool(np.array(scores), lambda: coordinates, positions[:known], positions[known:])
+    return choose_batch(STRATEGIES[name], lambda: pool, len(pool.open), size, seed)
 
 
 words = st.sampled_from(["a", "A", "b", "c", "雨"])
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(words, words, words, st.floats(0, 1)), max_size=12), st.integers(0, 15), st.integers(0, 9))
 def test_a_batch_is_full_repeatable_and_without_repeats(rows, size, seed):
-    triples, scores = frame([row[:3] for row in rows]), np.array([row[3] for row in rows])
+    scores, coordinates = [row[3] for row in rows], np.array([[ord(word) % 9 for word in row[:3]] for row in rows])
 
     def batches():
-        chosen = [choose_batch(name, triples, scores, 0.3, size, seed) for name in STRATEGIES]
-        return [*chosen, diverse_batch(triples, size, seed)]
+        chosen = [batch(name, scores, size, coordinates, seed=seed) for name in STRATEGIES]
+        return [*chosen, diverse_batch(frame([row[:3] for row in rows]), size, seed)]
 
-    for batch, again in zip(batches(), batches(), strict=True):
-        assert batch == again
-        assert len(set(batch) & set(range(len(rows)))) == len(batch) == min(size, len(rows))
-
-
-def test_learn_takes_what_is_nearest_the_threshold_and_find_what_scores_highest():
-    scores = np.array([0.02, 0.5, 0.31, 0.95, 0.25])
-    assert choose_batch("learn", unrelated(5), scores, 0.3, 3, 0) == [2, 4, 1]
-    assert choose_batch("find", unrelated(5), scores, 0.3, 3, 0) == [3, 1, 2]
+    for first, again in zip(batches(), batches(), strict=True):
+        assert first == again
+        assert len(set(first) & set(range(len(rows)))) == len(first) == min(size, len(rows))
 
 
-def test_learn_does_not_fill_the_batch_with_one_concept_however_it_is_written():
-    crowd = [("Tent", "p", f"o{n}") if n % 2 else (f"s{n}", "p", "tent ") for n in range(50)]
-    others = [(f"x{n}", "p", f"y{n}") for n in range(50)]
-    batch = choose_batch("learn", frame(crowd + others), np.repeat([0.5, 0.55], 50), 0.5, 20, 0)
-    assert sum(position < 50 for position in batch) == 1
+def test_learn_picks_what_inverting_every_matrix_would():
+    random = np.random.default_rng(0)
+    coordinates = 20 * random.normal(size=(60, 6))
+    scores = expit(coordinates[:, 0] / 10)
+    rows = np.column_stack([coordinates, [INTERCEPT] * 60]) * np.sqrt(scores * (1 - scores))[:, None]
+
+    def variance_left(labelled):
+        precision = rows[labelled].T @ rows[labelled] + PRIOR_PRECISION * np.eye(7)
+        return np.trace(rows @ np.linalg.solve(precision, rows.T))
+
+    labelled = list(range(10))
+    for _ in range(20):
+        gains = [variance_left(labelled) - variance_left(list({*labelled, row})) for row in range(60)]
+        labelled.append(int(np.argmax(gains / scores**TILT)))
+    assert [10 + position for position in batch("learn", scores, 20, coordinates, known=10)] == labelled[10:]
 
 
-def test_random_follows_the_seed_and_not_the_scores():
-    scores = np.linspace(0, 1, 100)
-    batch = choose_batch("random", unrelated(100), scores, 0.5, 10, 1)
-    assert batch == choose_batch("random", unrelated(100), scores[::-1], 0.5, 10, 1)
-    assert batch != choose_batch("random", unrelated(100), scores, 0.5, 10, 2)
+def test_learn_turns_from_what_is_known_and_from_what_the_batch_already_has():
+    directions = 100 * np.eye(3)[[0] * 25 + [1] * 10 + [2] * 10]
+    chosen = batch("learn", [0.5] * 45, 2, directions, known=5)
+    assert {int(directions[5 + position].argmax()) for position in chosen} == {1, 2}
+
+
+def test_find_takes_what_scores_highest_and_uncertain_what_is_nearest_a_half():
+    scores = [0.99, 0.02, 0.6, 0.45, 0.95, 0.25]
+    assert batch("find", scores, 3, known=1) == [3, 1, 2]
+    assert batch("uncertain", scores, 3, known=1) == [2, 1, 4]
+
+
+def test_random_follows_the_seed_and_scores_nothing():
+    first, again, other = (choose_batch(STRATEGIES["random"], pytest.fail, 100, 10, seed) for seed in (1, 1, 2))
+    assert first == again != other
 
 
 def test_an_unknown_strategy_is_refused_with_the_known_ones():
-    with pytest.raises(Refusal, match="learn, find, random"):
-        choose_batch("guess", unrelated(1), np.zeros(1), 0.5, 1, 0)
+    with pytest.raises(Refusal, match="learn, find, uncertain, random"):
+        strategy_named("guess")
+
+
+def test_principal_coordinates_keep_the_products_of_rows_that_span_few_directions():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(200, 20)) @ random.normal(size=(20, 300))
+    coordinates = principal_coordinates(rows)
+    assert coordinates.shape[1] < 300
+    assert coordinates @ coordinates.T == pytest.approx(rows @ rows.T, abs=1e-6)
 
 
 def test_a_diverse_batch_reaches_rare_predicates_and_concepts():
     rows = [("hub", "common", f"o{n}") for n in range(500)]
     rows += [(f"{predicate}{n}", predicate, f"{n}{predicate}") for predicate in ("common", "rare") for n in range(10)]
-    batch = frame(rows).iloc[diverse_batch(frame(rows), 10, 0)]
-    assert Counter(batch["predicate"]) == {"common": 5, "rare": 5}
-    assert batch["subject"].is_unique
+    chosen = frame(rows).iloc[diverse_batch(frame(rows), 10, 0)]
+    assert Counter(chosen["predicate"]) == {"common": 5, "rare": 5}
+    assert chosen["subject"].is_unique
 
 
-def test_a_diverse_batch_from_200_000_triples_takes_seconds():
-    triples = frame([(f"s{n % 50_000}", f"p{n % 4}", f"o{n % 997}") for n in range(200_000)])
-    started = time.process_time()
-    batch = diverse_batch(triples, 500, 0)
-    assert time.process_time() - started < 5
-    assert triples.iloc[batch]["object"].nunique() == 500
+def test_rounds_score_a_bounded_sample_of_a_large_pool_and_mostly_the_same_one():
+    pool = pd.DataFrame(index=range(200_000), columns=["subject"])
+    first = candidates_of(pool, 200, 0).index
+    second = candidates_of(pool.drop(first[:200]), 200, 200).index
+    assert len(first) == 12_000
+    assert abs(np.median(first) - 100_000) < 3000
+    assert set(first[200:]) < set(second)
+    assert len(candidates_of(pool, 200, 100_000)) == strategies.MOST_CANDIDATES

@@ -1,0 +1,97 @@
+"""An experiment on a worker. Each run commits when it ends, so a job that starts again does only what is left."""
+
+import logging
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from modeling.comparison import comparison_of
+from modeling.learners import learner_of
+from modeling.learners.base import Watch
+from modeling.models import Experiment, Run
+from modeling.release_splits import Splits
+from modeling.runs import files_of, train_run
+from projects.errors import Refusal
+from projects.jobs.running import RunningJob, failure_text
+from projects.progress import Progress, portion
+
+logger = logging.getLogger(__name__)
+
+MOST_LOSSES = 200
+SECONDS_BETWEEN_WRITES = 1
+
+
+def run_experiment(running: RunningJob) -> None:
+    experiment = Experiment.objects.get(job=running.job)
+    splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
+    runs = experiment.runs.order_by("pk")
+    total = runs.count()
+    for turn, run in enumerate(waiting := list(runs.waiting())):
+        if turn and running.others_are_waiting():
+            return running.give_way()
+        done = total - len(waiting) + turn
+        _attempt(running, experiment, run, splits, portion(running.progress, done / total, (done + 1) / total))
+
+    if errors := list(runs.exclude(error="").values_list("error", flat=True)):
+        message = gettext("{failed} of {total} runs failed. The first: {cause}")
+        return running.fail(message.format(failed=len(errors), total=total, cause=errors[0]))
+    with running.completing() as result:
+        result.update(experiment=experiment.pk, comparison=comparison_of(experiment))
+    return None
+
+
+def checkpoints_of(run: Run) -> Path:
+    """Named by the time too, since a restored database gives out the same ids again."""
+    return Path(settings.FEATURE_CACHE) / "checkpoints" / f"{run.pk}-{run.created_at.timestamp():.0f}"
+
+
+def _attempt(running: RunningJob, experiment: Experiment, run: Run, splits: Splits, progress: Progress) -> None:
+    """One model's failure, such as a misspelt encoder, does not stop the others."""
+    run.started_at = timezone.now()
+    with running.committing():
+        run.save(update_fields=["started_at"])
+    log = LossLog(running, run)
+    try:
+        trained = train_run(experiment.task, run, splits, Watch(progress, log.add, checkpoints_of(run)))
+        run.losses = log.thinned()
+        with files_of(run, trained), running.committing():
+            run.save()
+    except Exception as error:
+        if not isinstance(error, Refusal):
+            logger.exception("Run %s failed", run.pk)
+        with running.committing():
+            experiment.runs.filter(pk=run.pk).update(error=failure_text(error))
+    else:
+        shutil.rmtree(checkpoints_of(run), ignore_errors=True)
+
+
+class LossLog:
+    def __init__(self, running: RunningJob, run: Run) -> None:
+        self.running, self.run = running, run
+        self.points: list[list[float]] = run.losses
+        self.written_at = -np.inf
+
+    def add(self, step: int, steps: int, loss: float) -> None:
+        # A resumed run repeats the steps since its checkpoint.
+        while self.points and self.points[-1][0] >= step:
+            self.points.pop()
+        if np.isfinite(loss):
+            self.points.append([step, float(loss)])
+        if time.monotonic() - self.written_at >= SECONDS_BETWEEN_WRITES:
+            self.written_at = time.monotonic()
+            with self.running.committing():
+                Run.objects.filter(pk=self.run.pk).update(losses=self.thinned())
+
+    def thinned(self) -> list[list[float]]:
+        """Means over equal stretches of steps."""
+        if len(self.points) <= MOST_LOSSES:
+            return self.points
+        steps, losses = np.array(self.points).T
+        stretches = np.unique(np.ceil(steps / steps[-1] * MOST_LOSSES), return_inverse=True)[1]
+        ends = np.flatnonzero(np.diff(stretches, append=-1))
+        return np.column_stack([steps[ends], np.bincount(stretches, losses) / np.bincount(stretches)]).tolist()

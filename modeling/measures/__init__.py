@@ -1,0 +1,1 @@
+"""Figures about predictions, one method to a file. No Django here."""

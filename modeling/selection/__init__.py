@@ -1,0 +1,1 @@
+"""The mathematics behind the strategies, and their replay. No Django here."""

@@ -1,0 +1,16 @@
+from typing import Any
+
+from django import template
+
+from annotation.models import Task
+from modeling.learners import learner_of
+from modeling.models import Run
+from modeling.views.wording import split_table
+
+register = template.Library()
+
+
+@register.inclusion_tag("modeling/metrics.html")
+def run_figures(run_id: int) -> dict[str, Any]:
+    learner = learner_of(Task.objects.get(runs=run_id))
+    return {"table": split_table(learner, Run.objects.get(pk=run_id).metrics, {})}

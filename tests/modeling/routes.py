@@ -1,0 +1,22 @@
+import pandas as pd
+from django.core.files.base import ContentFile
+
+from annotation.models import Task
+from modeling.experiments import start_experiment
+from modeling.learners.salience import LEARNER
+from modeling.runs import analysis_of, measure
+from projects.models import Membership
+
+
+def route_ids(site, ids, hostile):
+    """A finished run, whose test rows are hostile."""
+    lead = Membership.objects.get(project=site.project, user=site.ada.user)
+    experiment = start_experiment(lead, Task.objects.get(pk=ids["task_id"]), models=["quick"])
+    fields = dict.fromkeys(["subject", "predicate", "object"], hostile)
+    rows = pd.DataFrame({**fields, "label": [0, 1], "predicted": [1, 1], "score": [0.6, 0.9]})
+    run = experiment.runs.get()
+    run.metrics, run.analysis = dict.fromkeys(["dev", "test"], measure(LEARNER, rows)), analysis_of(LEARNER, rows)
+    run.settings = {"encoder": hostile}
+    for file in (run.archive, run.predictions):
+        file.save("models/file", ContentFile(b""))
+    return {"experiment_id": experiment.pk, "run_id": run.pk}
