@@ -1,8 +1,11 @@
 """An annotator's note to the lead about one item."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotation.item_lists import listed
 from annotation.models import Flag, Task
 from projects.access import require_lead
 from projects.audit import log_action
@@ -19,8 +22,24 @@ def flags_of(task: Task) -> QuerySet[Flag]:
     return flags.order_by("is_resolved", "-pk")
 
 
+def open_flags(task: Task) -> QuerySet[Flag]:
+    return Flag.objects.filter(assignment__task=task, is_resolved=False)
+
+
+def close_flags_on(task: Task, item_ids: Sequence[int], seen: Sequence[int] | None = None) -> None:
+    """With `seen`, a flag that was raised after the lead looked stays open."""
+    flags = open_flags(task).filter(assignment__item__pk__any=item_ids)
+    (flags if seen is None else flags.filter(pk__any=seen)).update(is_resolved=True)
+
+
 @transaction.atomic
-def resolve_flag(lead: Membership, flag: Flag) -> None:
+def resolve_flags(lead: Membership, task: Task, flag_ids: Sequence[int], *, is_resolved: bool = True) -> int:
     require_lead(lead)
-    if Flag.objects.filter(pk=flag.pk, is_resolved=False).update(is_resolved=True):
-        log_action(lead, "Resolved a flag on {item}", item=flag.assignment.item.external_id)
+    changing = flags_of(task).filter(pk__any=flag_ids, is_resolved=not is_resolved)
+    names = listed(list(dict.fromkeys(changing.values_list("assignment__item__external_id", flat=True))))
+    changed = changing.update(is_resolved=is_resolved)
+    if changed and is_resolved:
+        log_action(lead, "Resolved a flag on {item}", item=names)
+    elif changed:
+        log_action(lead, "Opened a flag on {item} again", item=names)
+    return changed

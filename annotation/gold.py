@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 from django.db import transaction
 
+from annotation.adjudication import checked_decision
 from annotation.demand import derive_demand, lock_items_of
+from annotation.flags import close_flags_on
 from annotation.gold_checks import regrade_checks
 from annotation.item_files import made_identity
 from annotation.items import Comparison, compare, insert_new_items
@@ -42,14 +44,32 @@ def store_gold(task: Task, comparison: Comparison) -> None:
     """Add the items to the bank, or correct their answers and explanations there."""
     ids = insert_new_items(task, comparison)
     explanations = dict(comparison.distinct[["key", "explanation"]].to_numpy().tolist())
+    _bank(task, {pk: (comparison.answers[key], explanations[key]) for key, pk in ids.items()})
+
+
+@transaction.atomic
+def make_gold(lead: Membership, item: Item, answers: Mapping[str, str], explanation: str) -> None:
+    """Move one of the task's items to the bank, or correct it there. Its flags are resolved."""
+    require_lead(lead)
+    task = item.task
+    lock_items_of(task)
+    require_options(task)
+    _bank(task, {item.pk: (checked_decision(task, item.content, answers, task.graded_questions), explanation)})
+    close_flags_on(task, [item.pk])
+    log_action(lead, "Wrote the gold item {item}", item=item.external_id)
+
+
+def _bank(task: Task, entries: Mapping[int, tuple[dict[str, str], str]]) -> None:
+    """`entries` has each item's answers and explanation."""
+    ids = list(entries)
     # Leases first: whoever holds an item's row must not wait for an assignment.
-    end_leases(task.project_id, task.assignments.filter(item__pk__any=list(ids.values())))
-    items = task.items.filter(pk__any=list(ids.values()))
+    end_leases(task.project_id, task.assignments.filter(item__pk__any=ids))
+    items = task.items.filter(pk__any=ids)
     changed = list(items.filter(pk__any=items.locked_ids()))
     for item in changed:
-        item.gold = comparison.answers[item.key]
+        item.gold, explanation = entries[item.pk]
         task.spec.check_answers(item.content, item.gold)
-        item.explanation = explanations[item.key] or item.explanation
+        item.explanation = explanation or item.explanation
         item.is_retired = False
     Item.objects.bulk_update(changed, ["gold", "explanation", "is_retired"], batch_size=200)
     derive_demand(task, items)

@@ -20,6 +20,15 @@ JUDGMENTS = register(
         "import-judgments",
     )
 )
+BULK = register(
+    JobKind(
+        "change-items",
+        gettext_noop("Change of many items"),
+        "annotation.bulk_changes.run_change",
+        "annotation/changed.html",
+        "items",
+    )
+)
 SETS = register(
     JobKind(
         "sets", gettext_noop("Sets to rank"), "annotation.ranking.sets.run_sets", "annotation/imported.html", "items"

@@ -12,7 +12,7 @@ def pages(task: Task) -> list[Page]:
         Page(Section.ITEMS, "attributes", _("Attributes"), task.kind == LANDMARKS.key),
         Page(Section.ITEMS, "questions", _("Questions"), task.kind == CHOICE.key),
         Page(Section.ITEMS, "import-judgments", _("Import judgments"), task.spec.has_options, place=9),
-        Page(Section.QUALITY, "flags", _("Flags"), place=1),
+        Page(Section.QUALITY, "flags", _("Review"), place=1),
         Page(Section.QUALITY, "qualification", _("Qualification"), task.spec.has_options, place=2),
         Page(Section.RESULTS, "results", _("Results")),
         Page(Section.SETTINGS, "task-settings", _("Settings")),

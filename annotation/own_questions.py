@@ -66,7 +66,7 @@ def check_questions(questions: Sequence[Question], *, fewest_options: int = 2) -
 
 def is_unused(task: Task) -> bool:
     """Whether it is a choice task of which nothing refers to a question or an option yet."""
-    referring = (task.assignments.all(), task.items.exclude(gold=None), Label.objects.filter(item__task=task))
+    referring = (task.assignments.all(), task.items.filter(gold__isnull=False), Label.objects.filter(item__task=task))
     return task.kind == CHOICE.key and not any(rows.exists() for rows in referring)
 
 

@@ -2,14 +2,26 @@ from django.contrib.auth.decorators import login_required
 from django.urls import path
 
 from annotation.api import desk as desk_api
+from annotation.api import review as review_api
 from annotation.api import tasks as api
-from annotation.views import attributes, desk, downloads, flags, items, own_questions, qualification, results, settings
+from annotation.views import (
+    attributes,
+    desk,
+    downloads,
+    item,
+    items,
+    own_questions,
+    qualification,
+    results,
+    review,
+    settings,
+)
 
 urlpatterns = [
     path("tasks/<int:task_id>/desk/", desk.desk, name="desk"),
     path("tasks/<int:task_id>/report/", desk.report, name="report"),
     path("tasks/<int:task_id>/items/", items.item_list, name="items"),
-    path("tasks/<int:task_id>/items/<int:item_id>/", items.item_page, name="item"),
+    path("tasks/<int:task_id>/items/<int:item_id>/", item.item_page, name="item"),
     path("tasks/<int:task_id>/import-judgments/", items.import_judgments, name="import-judgments"),
     path("tasks/<int:task_id>/questions/", own_questions.questions_page, name="questions"),
     path("tasks/<int:task_id>/qualification/", qualification.qualification_page, name="qualification"),
@@ -19,8 +31,7 @@ urlpatterns = [
     path("tasks/<int:task_id>/workbook.xlsx", downloads.task_workbook, name="workbook"),
     path("tasks/<int:task_id>/results/", results.results_page, name="results"),
     path("tasks/<int:task_id>/attributes/", attributes.attribute_list, name="attributes"),
-    path("tasks/<int:task_id>/flags/", flags.flag_list, name="flags"),
-    path("tasks/<int:task_id>/flags/<int:flag_id>/resolve/", flags.resolve, name="resolve-flag"),
+    path("tasks/<int:task_id>/review/", review.review_page, name="flags"),
     path("tasks/<int:task_id>/settings/", settings.task_settings, name="task-settings"),
     path("projects/<int:project_id>/predicates/", settings.predicate_list, name="predicates"),
     path("jobs/<int:job_id>/confirm/", items.confirm_import, name="confirm-import"),
@@ -36,7 +47,11 @@ urlpatterns = [
     path("api/v1/tasks/<int:task_id>/agreement/", api.Agreement.as_view()),
     path("api/v1/tasks/<int:task_id>/judgments.csv", api.Judgments.as_view()),
     path("api/v1/tasks/<int:task_id>/results.csv", api.Results.as_view()),
-    path("api/v1/tasks/<int:task_id>/flags/", api.Flags.as_view()),
+    path("api/v1/tasks/<int:task_id>/flags/", review_api.Flags.as_view()),
+    path("api/v1/tasks/<int:task_id>/review/", review_api.Queue.as_view()),
+    path("api/v1/tasks/<int:task_id>/decisions/", review_api.Decisions.as_view()),
+    path("api/v1/tasks/<int:task_id>/retirements/", review_api.Retirements.as_view()),
+    path("api/v1/tasks/<int:task_id>/edits/", review_api.Edits.as_view()),
     path("api/v1/tasks/<int:task_id>/sets/", api.Sets.as_view()),
     path("api/v1/projects/<int:project_id>/template/", api.Template.as_view()),
 ]

@@ -14,7 +14,6 @@ from annotation.access import joined_task, led_task
 from annotation.agreement import task_agreement
 from annotation.api.serializers import (
     AgreementSerializer,
-    FlagSerializer,
     ItemSerializer,
     NewTaskSerializer,
     TaskSerializer,
@@ -22,8 +21,7 @@ from annotation.api.serializers import (
     UploadSerializer,
 )
 from annotation.cards import fields_of
-from annotation.flags import flags_of
-from annotation.models import Flag, Item, Task
+from annotation.models import Item, Task
 from annotation.project_templates import apply_template
 from annotation.ranking.sets import start_sets
 from annotation.views.downloads import judgments_csv, results_csv
@@ -123,15 +121,6 @@ class Results(APIView):
     def get(self, request: Request, task_id: int) -> HttpResponseBase:
         """What the task has found: labels, landmark bins, elicited words or ranking scores."""
         return results_csv(request, task_id)
-
-
-class Flags(ListAPIView[Flag]):
-    """Annotators' comments on items, the open ones first."""
-
-    serializer_class = FlagSerializer
-
-    def get_queryset(self) -> QuerySet[Flag]:
-        return flags_of(led_task(self.request, self.kwargs["task_id"])[1])
 
 
 class Sets(APIView):

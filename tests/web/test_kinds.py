@@ -277,7 +277,7 @@ def test_a_flag_reaches_the_lead_once_and_leaves_the_item_open(site):
     assert (flag["item"], flag["worker"], flag["comment"]) == ("t0", "Bo", "错别字?")
     browser = site.ada.browser()
     assert "Flags to look at: 1" in browser.get(f"/tasks/{task}/").text
-    browser.post(f"/tasks/{task}/flags/{flag['id']}/resolve/")
+    site.ada.post(f"tasks/{task}/flags/", {"flags": [flag["id"]]})
     assert "Flags to look at" not in browser.get(f"/tasks/{task}/").text
 
 
