@@ -11,7 +11,7 @@ def test_a_lead_works_through_the_queue_by_keyboard(site, new_page):
     site.ada.upload(task, votes, to="judgments")
     page = new_page()
     page.goto(site.ada.invite(site.project, "Di", "lead").link)
-    page.locator("main button.primary").click()
+    page.get_by_role("button", name="Continue").click()
     page.wait_for_url("**/projects/*/")
     page.goto(f"/tasks/{task}/review/")
     current, keys = page.locator("#item-link"), page.keyboard
