@@ -16,6 +16,7 @@ from projects.models import Membership
 from projects.prepared import fetch
 
 MAX_CLAIM = 50
+FRONT = 100
 PASS_LOCKED_ROWS = "FOR NO KEY UPDATE SKIP LOCKED"
 WAIT_FOR_LOCKED_ROWS = "FOR NO KEY UPDATE"
 
@@ -44,28 +45,40 @@ UPDATE annotation_assignment SET leased_until = now() + %(lease)s WHERE id = ANY
 )) RETURNING id
 """
 
-# Near the end of a task the share shrinks, so that nobody sits on work that others could do.
-CLAIM = """
+# One probe for each item: as a join, the planner may read all of the person's work.
+IS_NEW_TO_THEM = """NOT EXISTS (
+    SELECT FROM annotation_assignment WHERE item_id = item.id AND member_id = %(member)s AND state <> 'expired' OFFSET 0
+)"""
+
+# Near the end of a task the share shrinks, so that nobody sits on work that others could do. Someone who has had
+# the whole front of the queue goes on from their last item, and comes back for the rest when nothing lies ahead.
+CLAIM = f"""
 WITH people AS (
     SELECT greatest(count(*), 1) AS count FROM projects_membership
     WHERE project_id = %(project)s AND role IN ('annotator', 'participant') AND removed_at IS NULL AND %(count)s > 1
+), queue AS NOT MATERIALIZED (
+    SELECT id, wanted - taken AS free FROM annotation_item WHERE task_id = %(task)s AND taken < wanted
+    ORDER BY priority * -1, id
 ), share AS (
-    SELECT least(%(count)s, greatest(1, sum(free) / (SELECT count FROM people))) AS count FROM (
-        SELECT wanted - taken AS free FROM annotation_item WHERE task_id = %(task)s AND taken < wanted
-        ORDER BY priority DESC, id LIMIT %(count)s * (SELECT count FROM people)
-    ) front
+    SELECT least(%(count)s, greatest(1, sum(free) / (SELECT count FROM people))) AS count
+    FROM (SELECT free FROM queue LIMIT %(count)s * (SELECT count FROM people)) front
+), place AS MATERIALIZED (
+    SELECT last_priority * -1 AS rank, last_item FROM annotation_seat
+    WHERE task_id = %(task)s AND member_id = %(member)s AND %(may_skip)s
+      AND NOT EXISTS (SELECT FROM (SELECT id FROM queue LIMIT {FRONT}) item WHERE {IS_NEW_TO_THEM})
 ), picked AS MATERIALIZED (
     SELECT id, priority, external_id, content FROM annotation_item item
-    WHERE task_id = %(task)s AND taken < wanted AND NOT EXISTS (
-        SELECT FROM annotation_assignment WHERE item_id = item.id AND member_id = %(member)s AND state <> 'expired'
-        OFFSET 0  -- one probe for each item: as a join, the planner may read all of the person's work
+    WHERE task_id = %(task)s AND taken < wanted AND {IS_NEW_TO_THEM} AND (priority * -1, id) > (
+        coalesce((SELECT rank FROM place), -9223372036854775807), coalesce((SELECT last_item FROM place), 0)
     )
-    ORDER BY priority DESC, id LIMIT greatest(0, least(%(most)s, (SELECT count FROM share) - %(held)s)) {lock}
+    ORDER BY priority * -1, id LIMIT greatest(0, least(%(most)s, (SELECT count FROM share) - %(held)s)) {{lock}}
 ), counted AS (
     UPDATE annotation_item SET taken = taken + 1 WHERE id = ANY(ARRAY(SELECT id FROM picked))
-), nearer AS (
-    UPDATE annotation_seat SET until_check = until_check - (SELECT count(*) FROM picked)
-    WHERE task_id = %(task)s AND member_id = %(member)s AND until_check > 0 AND EXISTS (SELECT FROM picked)
+), moved AS (
+    UPDATE annotation_seat
+    SET until_check = until_check - least(until_check, (SELECT count(*) FROM picked)),
+        (last_priority, last_item) = (SELECT priority, id FROM picked ORDER BY priority, id DESC LIMIT 1)
+    WHERE task_id = %(task)s AND member_id = %(member)s AND EXISTS (SELECT FROM picked)
 ), leased AS (
     INSERT INTO annotation_assignment (task_id, item_id, member_id, state, leased_until)
     SELECT %(task)s, id, %(member)s, 'open', now() + %(lease)s FROM picked ORDER BY priority DESC, id
@@ -129,7 +142,8 @@ def _top_up(member: Membership, task: Task, count: int, lock: str, *, defer: boo
     if member.is_participant:
         count = min(count, member.allowance.left)
     if count > len(held) and not (is_overdue and defer):
-        held = _lease_more(member, task, held, until_check, CLAIM.format(lock=lock), whose | {"count": count})
+        whose |= {"count": count, "may_skip": lock == PASS_LOCKED_ROWS}
+        held = _lease_more(member, task, held, until_check, CLAIM.format(lock=lock), whose)
     return Claim(standing, held, is_overdue)
 
 

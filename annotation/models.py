@@ -222,7 +222,8 @@ class Item(models.Model):
             models.UniqueConstraint(fields=["task", "external_id"], name="item_ids_differ"),
         ]
         indexes = [
-            models.Index(fields=["task", "-priority", "id"], condition=Q(taken__lt=F("wanted")), name="item_queue"),
+            # Negated, not descending: only then can a claim start from a place in the middle.
+            models.Index(F("task"), F("priority") * -1, F("id"), condition=Q(taken__lt=F("wanted")), name="item_queue"),
             models.Index(fields=["task"], condition=Q(gold__isnull=False), name="gold_items"),
         ]
 
@@ -291,6 +292,9 @@ class Seat(models.Model):
     is_set_aside = models.BooleanField(db_default=False)
     # The items of work still to hand out before the next gold check; None until the first gap is drawn.
     until_check = models.IntegerField(null=True)
+    # The place in the queue of the last item handed out.
+    last_priority = models.BigIntegerField(db_default=0)
+    last_item = models.BigIntegerField(db_default=0)
     saved_at = models.DateTimeField(null=True)
     resumed_at = models.DateTimeField(null=True)
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from bsee import ROOT
 
-__all__ = ["ROOT", "database_url", "folder", "home", "secret_key", "socket_folder"]
+__all__ = ["ROOT", "database_url", "file_store", "folder", "home", "keep_secret_key", "secret_key", "socket_folder"]
 
 DATABASE_NAME = DATABASE_USER = "bsee"
 DATABASE_PORT = 5432  # only a part of the socket's name: nothing listens on TCP
@@ -40,6 +40,16 @@ def secret_key() -> str:
             if not path.exists():
                 _write_privately(path, secrets.token_urlsafe(50))
     return path.read_text().strip()
+
+
+def keep_secret_key(key: str) -> None:
+    _write_privately(home() / "secret_key", key)
+
+
+def file_store() -> str:
+    """An `s3://` URL, or the whole path of a folder."""
+    named = os.environ.get("BSEE_FILES") or str(home() / "files")
+    return named if named.startswith("s3://") else str(Path(named).expanduser().resolve())
 
 
 def database_url() -> str:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -15,11 +16,18 @@ DEBUG = False
 PUBLIC_URL = env.str("BSEE_PUBLIC_URL", default="http://127.0.0.1:8000").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 _listening_on = env.str("BSEE_HOST", default="127.0.0.1")
+LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 # Whoever listens on every interface is reached by names that we cannot know. No link is mailed, so a forged
 # Host header misleads only its sender.
-ALLOWED_HOSTS = ["*"] if _listening_on in ("0.0.0.0", "::") else ["127.0.0.1", "localhost", "[::1]", _public.hostname]
+_by_any_name = _listening_on in ("0.0.0.0", "::") and _public.scheme != "https"
+ALLOWED_HOSTS = ["*"] if _by_any_name else [*LOOPBACK_HOSTS, _public.hostname]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 60 * 60 * 24 * 180
+    # HSTS for subdomains and its preload list bind other people's sites, so they are not ours to turn on.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "bsee",
@@ -44,6 +52,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "projects.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -53,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "projects.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -122,11 +132,19 @@ TIME_ZONE = "UTC"
 STATIC_URL = "static/"
 STATICFILES_DIRS = [home.ROOT / "static"]
 WHITENOISE_USE_FINDERS = True
-STORAGES = {
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "projects.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-MEDIA_ROOT = home.home() / "files"
+_files = home.file_store()
+if _files.startswith("s3://"):
+    _bucket, _, _prefix = _files.removeprefix("s3://").partition("/")
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": _bucket, "location": _prefix, "file_overwrite": False, "max_memory_size": 2**24},
+    }
+else:
+    MEDIA_ROOT = Path(_files)
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, models
+from psycopg.sql import SQL, Identifier
 
 
 @models.Field.register_lookup
@@ -24,10 +25,14 @@ def lock_until_commit(name: str) -> None:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
 
 
+def copy_target(table: str, columns: Sequence[str]) -> str:
+    return SQL("{} ({})").format(Identifier(table), SQL(", ").join(map(Identifier, columns))).as_string()
+
+
 def copy_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert with COPY, which is many times as fast as `bulk_create`."""
-    names = ", ".join(connection.ops.quote_name(column) for column in columns)
-    with connection.cursor() as cursor, cursor.copy(f"COPY {model._meta.db_table} ({names}) FROM STDIN") as copy:
+    target = copy_target(model._meta.db_table, columns)
+    with connection.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
         for row in rows:
             copy.write_row(row)
 

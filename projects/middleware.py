@@ -1,12 +1,17 @@
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import OperationalError
+from django.template.loader import render_to_string
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
 from projects.errors import Conflict, Forbidden, Refusal, TooLarge
 from projects.tables.limits import MAX_BYTES, MEGABYTE
+
+logger = logging.getLogger(__name__)
 
 STATUS = {Forbidden: 403, Conflict: 409, TooLarge: 413}
 
@@ -33,6 +38,12 @@ class RefusalMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, OperationalError):
+            logger.error("The database failed at %s: %s", request.path, exception)
+            detail = gettext("The database is not answering.")
+            if request.path.startswith("/api/"):
+                return JsonResponse({"detail": detail}, status=503, headers={"Retry-After": "2"})
+            return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "2"})
         return self.answer(request, exception) if isinstance(exception, Refusal) else None
 
     @staticmethod

@@ -5,17 +5,27 @@ from typing import Any
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
 
+from projects.errors import Refusal
+
 
 class DurableStorage(FileSystemStorage):
     """A file is on the disk before the row that names it commits, so a power cut leaves no half release."""
 
     def _save(self, name: str, content: "File[Any]") -> str:
-        name = super()._save(name, content)  # type: ignore[misc]
-        path = Path(self.path(name))
-        for written in (path, path.parent):
-            descriptor = os.open(written, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+            path = Path(self.path(name))
+            for written in (path, path.parent):
+                _sync(written)
+        except OSError as error:
+            self.delete(name)
+            raise Refusal("The file could not be stored: {cause}.", cause=error.strerror or error) from error
         return name
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

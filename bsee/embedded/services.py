@@ -42,7 +42,7 @@ class Service:
             self.process = psutil.Popen(
                 self.command,
                 stdin=subprocess.DEVNULL,
-                stdout=log,
+                stdout=None if os.environ.get("BSEE_LOG_TO_CONSOLE") else log,
                 stderr=subprocess.STDOUT,
                 cwd=home.home(),
                 env=_environment() | _mark(self.name),
@@ -85,12 +85,12 @@ def web(ip: str, port: int, workers: int | None) -> Service:
     )
 
 
-def workers() -> list[Service]:
+def workers() -> dict[str, Service]:
     beat = ["--beat", "--scheduler=bsee.embedded.broker:Scheduler", f"--schedule={home.folder('run') / 'beat'}"]
-    return [
-        _worker("default", "--concurrency=3", "--include=bsee.embedded.broker", *beat),
-        _worker("gpu", "--pool=solo"),
-    ]
+    return {
+        "default": _worker("default", "--concurrency=3", "--include=bsee.embedded.broker", *beat),
+        "gpu": _worker("gpu", "--pool=solo"),
+    }
 
 
 def _worker(queue: str, *options: str) -> Service:
@@ -117,6 +117,10 @@ def stop(services: Sequence[Service]) -> None:
     _kill_marked(_mark())
 
 
+def is_any_running() -> bool:
+    return any(map(processes.is_alive, processes.carrying(_mark())))
+
+
 def _kill_marked(mark: dict[str, str]) -> None:
     for _ in range(5):  # one may fork between the search and the kill
         if not (marked := processes.carrying(mark)):
@@ -131,6 +135,7 @@ def _mark(name: str | None = None) -> dict[str, str]:
 def _environment() -> dict[str, str]:
     return os.environ | {
         "BSEE_HOME": str(home.home()),
+        "BSEE_FILES": home.file_store(),
         "CELERY_SKIP_CHECKS": "1",  # Django's system checks would load every view into each worker
         "PYTHONPATH": os.pathsep.join(filter(None, [str(home.ROOT), os.environ.get("PYTHONPATH")])),
         "PYTHONUNBUFFERED": "1",

@@ -32,7 +32,7 @@ def opened(*, migrate: bool = True) -> Iterator[Cluster | None]:
             if cluster is None:
                 _check_reachable()
             if migrate:
-                _migrate()
+                migrate_schema()
             yield cluster
         finally:
             disconnect()
@@ -52,8 +52,19 @@ def _check_reachable() -> None:
         raise Refusal("The database in DATABASE_URL cannot be reached: {cause}", cause=error) from error
 
 
-def _migrate() -> None:
-    with FileLock(home.folder("run") / "migrate.lock"):
+@contextmanager
+def starting_alone() -> Iterator[None]:
+    """Servers and workers that start together, on whichever machines, change the schema one at a time."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtextextended('starting', 0))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(hashtextextended('starting', 0))")
+
+
+def migrate_schema() -> None:
+    with starting_alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

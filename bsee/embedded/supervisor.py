@@ -1,8 +1,9 @@
-"""`bsee serve`: start everything, restart what dies, and stop everything on a signal."""
+"""`bsee serve` and `bsee worker`: start everything, restart what dies, and stop everything on a signal."""
 
 import http.client
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
@@ -21,29 +22,50 @@ READY_SECONDS = 120
 WATCH_SECONDS = 0.5
 
 
-def serve(address: Address, web_workers: int | None) -> None:
-    with _only_server(), StopSignals() as stop:
+def serve(address: Address, web_workers: int | None, *, web_only: bool = False) -> None:
+    with only_server(), StopSignals() as stop:
         services.stop([])
         web = services.web(address.claimable_ip(), address.port, web_workers)
         address.export()
-        with site.opened() as cluster:
-            broker.create_queues()
-            children = [web, *services.workers()]
-            try:
-                for child in children:
-                    child.start()
-                _await_ready(address, children, stop)
-                _announce()
-                site.disconnect()
-                _watch(cluster, children, stop)
-            finally:
-                stop.shield()
-                services.stop(children)
+        children = [web, *([] if web_only else services.workers().values())]
+
+        def announce() -> None:
+            _await_ready(address, children, stop)
+            _announce()
+
+        _supervise(children, announce, stop)
     _say("Stopped.", err=True)
 
 
+def work(queues: str) -> None:
+    if not os.environ.get("DATABASE_URL"):
+        raise Refusal("A worker needs the site's DATABASE_URL. On one machine, `bsee serve` runs the workers itself.")
+    if not os.environ.get("BSEE_FILES"):
+        raise Refusal("A worker needs the site's files. Set BSEE_FILES to the folder or the bucket that they share.")
+    with only_server(), StopSignals() as stop:
+        services.stop([])
+        children = [worker for queue, worker in services.workers().items() if queues in ("all", queue)]
+        _supervise(children, lambda: _say("The workers are running. Ctrl-C stops them."), stop)
+    _say("Stopped.", err=True)
+
+
+def _supervise(children: list[Service], announce: Callable[[], None], stop: StopSignals) -> None:
+    with site.opened() as cluster:
+        with site.starting_alone():
+            broker.create_queues()
+        try:
+            for child in children:
+                child.start()
+            announce()
+            site.disconnect()
+            _watch(cluster, children, stop)
+        finally:
+            stop.shield()
+            services.stop(children)
+
+
 @contextmanager
-def _only_server() -> Iterator[None]:
+def only_server() -> Iterator[None]:
     lock = FileLock(home.folder("run") / "serve.lock")
     try:
         lock.acquire(timeout=1)  # a server that was killed a moment ago may not have let go yet
