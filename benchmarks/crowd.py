@@ -1,4 +1,4 @@
-"""Simulated annotators who never pause, each in a thread. Their answers follow from the item's id, not its meaning."""
+"""Simulated annotators, each in a thread. Their answers follow from the item's id, not its meaning."""
 
 import math
 import time
@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
-from threading import Thread
+from threading import Event, Thread
 from typing import Any
 
 import requests
@@ -33,20 +33,34 @@ class Shift:
     errors: list[str] = field(default_factory=list)
     out_of_items: list[str] = field(default_factory=list)
     seconds: float = 0
+    highest_revision: int = 0
 
     @property
     def error_counts(self) -> dict[str, int]:
         return dict(Counter(self.errors))
 
 
-def annotate(task: int, people: list[Client], *, seconds: float, claim: int = 1, each: float = math.inf) -> Shift:
-    """Everyone works at once, until the time is up, they have answered `each` items, or nothing is left."""
-    shift, start = Shift(), time.perf_counter()
+def annotate(
+    task: int,
+    people: list[Client],
+    *,
+    seconds: float,
+    claim: int = 1,
+    each: float = math.inf,
+    think: float = 0,
+    shift: Shift | None = None,
+    stop: Event | None = None,
+) -> Shift:
+    """Everyone works at once, until the time is up, they have answered `each` items, or nothing is left.
+
+    Like the desk, they send an answer again until it is acknowledged.
+    """
+    shift, stop, start = shift or Shift(), stop or Event(), time.perf_counter()
 
     def work(person: Client) -> None:
-        random, done = Random(person.name), 0
+        done = 0
         held: list[dict[str, Any]] = []
-        while done < each and time.perf_counter() - start < seconds:
+        while done < each and time.perf_counter() - start < seconds and not stop.wait(think):
             try:
                 held = held or person.call("POST", f"tasks/{task}/claim/", {"count": claim})["assignments"]
                 if not held:
@@ -54,18 +68,18 @@ def annotate(task: int, people: list[Client], *, seconds: float, claim: int = 1,
                     return
                 card = held[0]
                 item = card["item"]["triple_id"]
-                answers = _answers(item, random)
+                answers = _answers(item, Random(f"{person.name} {item}"))
                 body = {"answers": answers, "revision": card["revision"], "seconds": 2.0}
                 body["claim"] = min(claim, each - done - 1)
                 sent = time.perf_counter()
-                held = person.call("PUT", f"assignments/{card['id']}/", body)["assignments"]
+                reply = person.call("PUT", f"assignments/{card['id']}/", body)
                 shift.acknowledged.append(Answer(item, person.name, answers, 1000 * (time.perf_counter() - sent)))
-                done += 1
+                shift.highest_revision = max(shift.highest_revision, reply["revision"])
+                held, done = reply["assignments"], done + 1
             # Anything at all: a thread that died would pass for an annotator who met no error.
             except Exception as error:
                 response = error.response if isinstance(error, requests.HTTPError) else None
                 shift.errors.append(type(error).__name__ if response is None else str(response.status_code))
-                held = []
                 time.sleep(PAUSE_AFTER_ERROR)
 
     threads = [Thread(target=work, args=[person], daemon=True) for person in people]

@@ -3,9 +3,9 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import OperationalError
-from django.template.loader import render_to_string
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 from projects.errors import Conflict, Forbidden, Refusal, TooLarge

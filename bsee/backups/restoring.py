@@ -1,5 +1,4 @@
 import json
-import os
 import time
 import zipfile
 import zlib
@@ -54,7 +53,9 @@ def _build_schema(manifest: dict[str, Any], path: Path) -> None:
     executor = MigrationExecutor(connection)
     targets = [(app, name) for app, name in manifest["migrations"]]
     if manifest["format"] > FORMAT or not executor.loader.graph.nodes.keys() >= set(targets):
-        raise Refusal("{file} was made by a newer version, {version}. Upgrade first.", file=path, version=manifest["bsee"])
+        raise Refusal(
+            "{file} was made by a newer version, {version}. Upgrade first.", file=path, version=manifest["bsee"]
+        )
     executor.migrate(targets)
 
 
@@ -66,7 +67,7 @@ def _fill_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
                 while chunk := member.read(2**20):
                     copy.write(chunk)
             for sequence in connection.introspection.get_sequences(cursor, table):
-                # A browser may hold unsent answers to assignments made after the backup. No other item may get their ids.
+                # A browser may hold unsent answers to assignments made after the backup. Their ids stay unused.
                 least = int(time.time() * 1000) if table == "annotation_assignment" else 1
                 last = f"SELECT max({sequence['column']}) FROM {connection.ops.quote_name(table)}"
                 cursor.execute(f"SELECT setval(%s, greatest(%s, ({last})))", [sequence["name"], least])

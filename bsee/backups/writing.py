@@ -41,16 +41,21 @@ def _write(archive: zipfile.ZipFile) -> dict[str, Any]:
     # This query fixes the moment. A file is stored before the row that names it, so all that are named now exist.
     migrations = sorted(MigrationRecorder(connection).applied_migrations())
     for name in _stored_names(""):
-        with suppress(FileNotFoundError), default_storage.open(name) as stored:  # an upload that was just imported
-            with archive.open(FILES + name, "w", force_zip64=True) as member:
-                shutil.copyfileobj(stored, member)
+        with (
+            suppress(FileNotFoundError),  # an upload that was just imported
+            default_storage.open(name) as stored,
+            archive.open(FILES + name, "w", force_zip64=True) as member,
+        ):
+            shutil.copyfileobj(stored, member)
     manifest = {
         "format": FORMAT,
         "bsee": version("bsee"),
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "migrations": migrations,
         "files": len(archive.namelist()),
-        "tables": {table: _write_table(archive, table) for table in sorted(connection.introspection.django_table_names())},
+        "tables": {
+            table: _write_table(archive, table) for table in sorted(connection.introspection.django_table_names())
+        },
     }
     archive.writestr(SECRET_KEY, settings.SECRET_KEY)
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))

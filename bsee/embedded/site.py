@@ -10,9 +10,7 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
-from bsee import home
 from bsee.embedded.postgres import Cluster
 from projects.errors import Refusal
 

@@ -220,3 +220,17 @@ def test_lowering_the_overlap_holds_for_items_that_are_already_leased(site):
     site.ada.request("patch", f"tasks/{task}/", {"overlap": 1})
     assert [person.answer(card)["revision"] for person, card in held] == [1, 1]
     assert {row["worker"] for row in site.ada.judgments(task)} == {"Bo"}
+
+
+def test_someone_far_ahead_goes_on_from_their_place_and_misses_nothing(site):
+    task = site.task(triples(150), overlap=2)
+    ahead = Item.objects.order_by("pk")[:140]
+    Assignment.objects.bulk_create(
+        Assignment(task_id=task, item=item, member_id=site.bo.id, state="skipped") for item in ahead
+    )
+    assert [item["triple_id"] for item in site.bo.work(task, limit=2)] == ["t140", "t141"]
+    Assignment.objects.filter(item__external_id="t120").update(state="expired")
+    assert [item["triple_id"] for item in site.bo.work(task, limit=1)] == ["t142"]
+    Item.objects.filter(external_id="t149").update(priority=5)
+    assert [item["triple_id"] for item in site.bo.work(task, limit=1)] == ["t149"]
+    assert {item["triple_id"] for item in site.bo.work(task)} == {"t120", *(f"t{n}" for n in range(143, 149))}
