@@ -56,7 +56,8 @@ def _build_schema(manifest: dict[str, Any], path: Path) -> None:
         raise Refusal(
             "{file} was made by a newer version, {version}. Upgrade first.", file=path, version=manifest["bsee"]
         )
-    executor.migrate(targets)
+    whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(targets, plan=[step for step in whole_plan if (step[0].app_label, step[0].name) in targets])
 
 
 def _fill_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
