@@ -16,6 +16,27 @@ WORDS_EXAMINED = 10_000
 
 def decode(name: str, data: bytes) -> tuple[str, str]:
     """The text of a file and the name of its encoding."""
+    encoding = detect_encoding(name, data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        row = _last_line_number(error.object[: error.start].decode(encoding, "replace"))
+        raise undecodable(name, row, encoding) from error
+    if "\0" in text:
+        raise unstorable(name, _last_line_number(text[: text.index("\0")]), "\0")
+    return text, encoding.lower()
+
+
+def undecodable(name: str, row: int, encoding: str) -> Refusal:
+    return Refusal(
+        "{file}, row {row}: the text is not valid {encoding}. The file is cut short or mixes encodings.",
+        file=name,
+        row=row,
+        encoding=encoding.upper(),
+    )
+
+
+def detect_encoding(name: str, data: bytes) -> str:
     detected = chardet.detect(_telling_part(data), include_encodings=ENCODINGS)
     encoding = detected["encoding"]
     if encoding is None:
@@ -27,18 +48,7 @@ def decode(name: str, data: bytes) -> tuple[str, str]:
             "Save it as CSV (UTF-8), TSV, JSON, JSON Lines or xlsx.",
             file=name,
         )
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise Refusal(
-            "{file}, row {row}: the text is not valid {encoding}. The file is cut short or mixes encodings.",
-            file=name,
-            row=_last_line_number(error.object[: error.start].decode(encoding, "replace")),
-            encoding=encoding.upper(),
-        ) from error
-    if "\0" in text:
-        raise unstorable(name, _last_line_number(text[: text.index("\0")]), "\0")
-    return text, encoding.lower()
+    return encoding
 
 
 def _telling_part(data: bytes) -> bytes:

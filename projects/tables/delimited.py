@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from projects.errors import Refusal
@@ -18,6 +18,16 @@ DELIMITERS = ",\t;|，"
 def read_delimited(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
     limits.check_line_count(name, text)
     lines = io.StringIO(text, newline="").readlines()
+    delimiter, header = find_header(name, lines, wanted)
+    positions = locate_columns(name, header, wanted)
+    rows = data_rows(name, header, rows_below(name, lines, header, delimiter))
+    check_widths(name, header, rows, delimiter)
+    layout = Layout("tsv" if delimiter == "\t" else "csv", encoding, delimiter, header_row=header.row)
+    return grid_table(name, layout, header, positions, rows)
+
+
+def find_header(name: str, lines: list[str], wanted: Sequence[Column]) -> tuple[str, Header]:
+    """The delimiter, and the header under it."""
     candidates = {
         delimiter: header
         for delimiter in DELIMITERS
@@ -25,12 +35,7 @@ def read_delimited(name: str, text: str, encoding: str, wanted: Sequence[Column]
     }
     if not candidates:
         raise EmptyTable.named(name)
-    delimiter, header = min(candidates.items(), key=lambda pair: pair[1].misfit)
-    positions = locate_columns(name, header, wanted)
-    rows = data_rows(name, header, _rows_below(name, lines, header, delimiter))
-    _check_widths(name, header, rows, delimiter)
-    layout = Layout("tsv" if delimiter == "\t" else "csv", encoding, delimiter, header_row=header.row)
-    return grid_table(name, layout, header, positions, rows)
+    return min(candidates.items(), key=lambda pair: pair[1].misfit)
 
 
 def _lines_as_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
@@ -39,14 +44,24 @@ def _lines_as_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
         yield number, next(csv.reader([line[: limits.MAX_CELL_LENGTH]], delimiter=delimiter, skipinitialspace=True))
 
 
-def _rows_below(name: str, lines: list[str], header: Header, delimiter: str) -> Iterator[Row]:
+def rows_below(name: str, lines: Iterable[str], header: Header, delimiter: str) -> Iterator[Row]:
+    from_header = islice(lines, header.row - 1, None)
     # A space after the delimiter belongs to the cell, unless the header shows that it is the file's style.
-    spaced = lines[header.row - 1].count(delimiter + " ") >= len(header.cells) - 1
-    reader = csv.reader(islice(lines, header.row, None), delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    while (number := header.row + reader.line_num + 1) <= len(lines):
-        line = lines[number - 1]
+    spaced = next(from_header).count(delimiter + " ") >= len(header.cells) - 1
+    line = ""
+
+    def remembered() -> Iterator[str]:
+        nonlocal line
+        for line in from_header:  # noqa: UP028
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    while True:
+        number = header.row + reader.line_num + 1
         try:
             cells = next(reader)
+        except StopIteration:
+            return
         except csv.Error as error:
             one_line = header.row + reader.line_num == number
             if one_line and len(line) > limits.MAX_CELL_LENGTH:
@@ -70,7 +85,7 @@ def _bad_quote(name: str, row: int) -> Refusal:
     )
 
 
-def _check_widths(name: str, header: Header, rows: list[Row], delimiter: str) -> None:
+def check_widths(name: str, header: Header, rows: list[Row], delimiter: str) -> None:
     """Every row is as wide as the header, but for a trailing delimiter on the header alone or on all the rows."""
     expected = len(header.cells)
     if len(widths := {len(cells) for _, cells in rows}) == 1:

@@ -42,15 +42,18 @@ def likeliest_header(rows: Iterable[Row], wanted: Sequence[Column]) -> Header | 
     return min(candidates, key=lambda header: header.misfit, default=None)
 
 
-def data_rows(name: str, header: Header, below: Iterable[Row]) -> list[Row]:
+def filled_rows(header: Header, below: Iterable[Row]) -> Iterator[Row]:
     """Blank rows are dropped, and so is the header where files that were joined repeat it."""
     first, *others = header.cells
-    kept = (
+    return (
         (number, cells)
         for number, cells in below
         if not is_blank(cells) and not (cells[0].lstrip("\ufeff") == first and cells[1:] == others)
     )
-    rows = list(islice(kept, limits.MAX_ROWS + 1))
+
+
+def data_rows(name: str, header: Header, below: Iterable[Row]) -> list[Row]:
+    rows = list(islice(filled_rows(header, below), limits.MAX_ROWS + 1))
     limits.check_row_count(name, len(rows))
     if not rows:
         raise EmptyTable.named(name)

@@ -44,12 +44,12 @@ class Decoder(json.JSONDecoder):
         return None if math.isnan(number) else number
 
 
-def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> Table:
+def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column], *, first_line: int = 1) -> Table:
     decoder = Decoder()
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if RECORD_ON_ONE_LINE.match(text):
         limits.check_line_count(name, text)
-    values = dict(islice(_values_by_line(name, text, decoder), limits.MAX_ROWS + 1))
+    values = dict(islice(_values_by_line(name, text, decoder, first_line), limits.MAX_ROWS + 1))
     array = _array_in(next(iter(values.values())), wanted) if len(values) == 1 else None
     records = values if array is None else dict(enumerate(array, 1))
     limits.check_row_count(name, len(records))
@@ -72,8 +72,8 @@ def read_json(name: str, text: str, encoding: str, wanted: Sequence[Column]) -> 
     )
 
 
-def _values_by_line(name: str, text: str, decoder: Decoder) -> Iterator[tuple[int, Any]]:
-    line, start, end = 1, 0, 0
+def _values_by_line(name: str, text: str, decoder: Decoder, first_line: int) -> Iterator[tuple[int, Any]]:
+    line, start, end = first_line, 0, 0
     while found := VALUE_START.search(text, end):
         if end and text.find("\n", end, found.start()) < 0:
             line += text.count("\n", start, end)
@@ -93,9 +93,10 @@ def _values_by_line(name: str, text: str, decoder: Decoder) -> Iterator[tuple[in
 
 def _invalid(name: str, text: str, start: int, line: int, error: json.JSONDecodeError) -> Refusal:
     # The parser notices an unfinished line of JSON Lines only when it is on the next one.
-    row = line if RECORD_ON_ONE_LINE.match(text, start) else error.lineno
+    noticed_in = line + text.count("\n", start, error.pos)
+    row = line if RECORD_ON_ONE_LINE.match(text, start) else noticed_in
     rest = text[error.pos : error.pos + 100].partition("\n")[0]
-    if error.lineno > row or not rest.strip() or error.msg.startswith("Unterminated"):
+    if noticed_in > row or not rest.strip() or error.msg.startswith("Unterminated"):
         return Refusal("{file}, row {row}: the JSON stops before it is complete.", file=name, row=row)
     return Refusal(
         "{file}, row {row}: this is not valid JSON at “{text}” ({cause}).",

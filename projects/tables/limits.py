@@ -10,6 +10,9 @@ SPARE_LINES = 1_000
 """Allowed beyond `MAX_ROWS`, for titles, blank lines and line breaks in cells."""
 MAX_COLUMNS = 1_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+MAX_STREAMED_BYTES = 8192 * MEGABYTE
+"""What a gzip file may unpack to. It is read line by line."""
+MAX_LINE_LENGTH = 1_000_000
 MAX_SHEET_CELLS = 30_000_000
 MAX_CELL_LENGTH = 100_000
 

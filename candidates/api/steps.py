@@ -1,0 +1,23 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.access import led_task
+from candidates.steps import MAX_ITEMS_AT_ONCE, start_step
+from projects.api.views import accepted, valid_data
+from projects.jobs.kinds import JobKind
+
+Plain = serializers.Serializer[Any]
+
+
+def count_field(default: int) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        default=default, min_value=1, max_value=MAX_ITEMS_AT_ONCE, help_text="How many new items to add at most."
+    )
+
+
+def started(request: Request, task_id: int, kind: JobKind, options: type[Plain] = serializers.Serializer) -> Response:
+    lead, task = led_task(request, task_id)
+    return accepted(start_step(lead, task, kind, **valid_data(options, request)))

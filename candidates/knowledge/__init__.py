@@ -1,0 +1,1 @@
+"""Candidates from other knowledge bases."""

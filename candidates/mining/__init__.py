@@ -1,0 +1,1 @@
+"""From concept lists and free text to relation items, and from those to salience items."""
