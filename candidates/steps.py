@@ -1,23 +1,16 @@
 """What the steps of every pipeline share."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
-from django.db.models.fields.files import FieldFile
 
 from annotation.items import add_candidates
 from annotation.kinds import Kind
-from annotation.models import Task
+from annotation.models import ItemQuerySet, Task
 from annotation.tasks import create_task
 from projects.database import lock_until_commit
-from projects.errors import Refusal
 from projects.jobs.kinds import JobKind
 from projects.jobs.queueing import start_job
 from projects.jobs.running import RunningJob
@@ -62,20 +55,6 @@ def add_rows(task: Task, rows: list[dict[str, Any]], progress: Progress = silent
     return add_candidates(task, pd.DataFrame(rows), progress) if rows else ([], 0)
 
 
-def keys_in(task: Task) -> set[str]:
-    return set(task.items.values_list("key", flat=True))
-
-
-@contextmanager
-def local_copy(stored: FieldFile) -> Iterator[Path]:
-    if not stored:
-        raise Refusal("The uploaded file is no longer kept. Upload it again.")
-    with tempfile.NamedTemporaryFile() as local, stored.open("rb") as source:
-        shutil.copyfileobj(source, local)
-        local.flush()
-        yield Path(local.name)
-
-
-def discard_upload(job: Job) -> None:
-    Job.objects.filter(pk=job.pk).update(upload="")
-    transaction.on_commit(lambda: job.upload.delete(save=False), robust=True)
+def keys_of(items: ItemQuerySet) -> set[str]:
+    """A candidate's id is its first key, so one that the lead has edited since is still known."""
+    return set(chain.from_iterable(items.values_list("key", "external_id")))

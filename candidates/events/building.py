@@ -11,7 +11,7 @@ from annotation.kinds.elicitation import SLOTS
 from annotation.models import Task
 from candidates.events.joining import Event, Filler, in_turns, join_at_random
 from candidates.models import RatedWord
-from candidates.steps import add_rows, existing_task, keys_in, lock_candidates_of, task_of, task_to_feed
+from candidates.steps import add_rows, existing_task, keys_of, lock_candidates_of, task_of, task_to_feed
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
 from projects.jobs.running import RunningJob
@@ -64,7 +64,7 @@ def run_events(running: RunningJob) -> None:
     with running.completing() as result:
         lock_candidates_of(near.project_id)
         task = task_to_feed(lead, near, PLAUSIBILITY)
-        known = keys_in(task)
+        known = keys_of(task.items.all())
         new = [
             filter(lambda event: item_key(_fields(event).values()) not in known, events)
             for events in join_at_random(subjects, objects, params["seed"])

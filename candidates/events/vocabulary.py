@@ -3,19 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from annotation.importing import discard_upload, local_copy
 from annotation.items import copy_items
 from annotation.kinds import ELICITATION, LANDMARKS
 from candidates.events.ratings import read_ratings
 from candidates.models import RatedWord
-from candidates.steps import (
-    add_rows,
-    discard_upload,
-    existing_task,
-    local_copy,
-    lock_candidates_of,
-    task_of,
-    task_to_feed,
-)
+from candidates.steps import add_rows, existing_task, lock_candidates_of, task_of, task_to_feed
 from projects.audit import log_action
 from projects.database import copy_rows, refresh_statistics
 from projects.errors import Refusal, gettext_noop
@@ -36,7 +29,7 @@ def run_ratings(running: RunningJob) -> None:
     """A new table replaces the last. Words that were chosen stay chosen."""
     project_id, name = running.job.project_id, running.params["file"]
     running.progress(gettext_noop("Reading the file"), 0.1)
-    with local_copy(running.job.upload) as path:
+    with local_copy(running.job) as path:
         ratings, others = read_ratings(path, name)
     with running.completing() as result:
         lock_candidates_of(project_id)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
+from annotation.importing import local_copy
 from annotation.kinds import SALIENCE
 from annotation.models import Predicate, Task
 from candidates.job_kinds import EDGES
@@ -13,7 +15,7 @@ from candidates.knowledge.dumps import CONCEPTNET, Dump, Edge
 from candidates.knowledge.phrasings import template_for
 from candidates.knowledge.selection import heaviest_new, survey
 from candidates.models import KnowledgeFile
-from candidates.steps import add_rows, keys_in, local_copy, lock_candidates_of, start_step, task_of, task_to_feed
+from candidates.steps import add_rows, keys_of, lock_candidates_of, start_step, task_of, task_to_feed
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
@@ -27,7 +29,7 @@ READING = gettext_noop("Reading the file")
 
 def run_survey(running: RunningJob) -> None:
     name = running.params["file"]
-    with local_copy(running.job.upload) as path:
+    with local_copy(running.job) as path:
         dump = Dump(path, name, partial(running.progress, READING))
         groups = survey(dump)
     if not groups:
@@ -85,11 +87,11 @@ def run_edges(running: RunningJob) -> None:
     file = running.job.project.knowledge_files.filter(pk=running.params["knowledge_file"]).first()
     if file is None:
         raise Refusal("The uploaded file is no longer kept. Upload it again.")
-    with local_copy(file.content) as path, running.completing() as result:
+    with running.completing() as result:
         lock_candidates_of(file.project_id)
         task = task_to_feed(lead, task_of(running), SALIENCE)
-        dump = Dump(path, file.name, partial(portion(running.progress, 0, 0.8), READING))
-        edges = heaviest_new(dump, keys_in(task), **choice)
+        dump = Dump(Path(file.content.path), file.name, partial(portion(running.progress, 0, 0.8), READING))
+        edges = heaviest_new(dump, keys_of(task.items.all()), **choice)
         _phrase_new_predicates(file.project_id, edges)
         rows = [{**_triple(edge), "provenance": _origin(file, edge)} for edge in edges]
         _, added = add_rows(task, rows, portion(running.progress, 0.8, 1))

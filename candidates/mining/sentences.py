@@ -15,7 +15,7 @@ from candidates.matching import Matcher, Mention
 from candidates.mining.pairs import concepts_of
 from candidates.mining.type_pairs import TypePair, chosen_type_pairs
 from candidates.models import Pair, TextBlock
-from candidates.steps import add_rows, lock_candidates_of, task_of, task_to_feed
+from candidates.steps import add_rows, keys_of, lock_candidates_of, task_of, task_to_feed
 from projects.access import require_lead
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
@@ -86,7 +86,7 @@ def unasked_sentences(
     """
     wanted = set(chosen_type_pairs(project_id) if type_pairs is None else type_pairs)
     asked = Item.objects.filter(task__project=project_id, task__kind=RELATION.key)
-    asked_keys = set(asked.values_list("key", flat=True))
+    asked_keys = keys_of(asked)
     contents = asked.values_list("content", flat=True) if of_new_pairs else []
     asked_pairs = {(fold(content["subject"]), fold(content["object"])) for content in contents}
     matcher = Matcher(name for name, _ in concepts_of(project_id))

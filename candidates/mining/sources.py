@@ -6,10 +6,11 @@ from functools import partial
 
 from django.db.models import Sum
 
+from annotation.importing import discard_upload, local_copy
 from candidates.mining.files import read_concepts, read_sentences
 from candidates.mining.pairs import match_text
 from candidates.models import Concept, TextBlock, TextFile
-from candidates.steps import discard_upload, local_copy, lock_candidates_of
+from candidates.steps import lock_candidates_of
 from projects.audit import log_action
 from projects.database import copy_rows
 from projects.errors import Refusal, gettext_noop
@@ -26,7 +27,7 @@ MAX_SENTENCES = 5_000_000
 def run_concepts(running: RunningJob) -> None:
     project_id, name = running.job.project_id, running.params["file"]
     running.progress(gettext_noop("Reading the file"), 0.02)
-    with local_copy(running.job.upload) as path, running.completing() as result:
+    with local_copy(running.job) as path, running.completing() as result:
         lock_candidates_of(project_id)
         result.update(_store_concepts(project_id, read_concepts(path, name, running.params.get("type", ""))))
         if result["added"]:
@@ -61,7 +62,7 @@ def _store_concepts(project_id: int, concepts: Iterable[tuple[str, str]]) -> dic
 def run_text(running: RunningJob) -> None:
     project_id, name = running.job.project_id, running.params["file"]
     report = partial(portion(running.progress, 0, 0.25), gettext_noop("Reading the file"))
-    with local_copy(running.job.upload) as path, running.completing() as result:
+    with local_copy(running.job) as path, running.completing() as result:
         lock_candidates_of(project_id)
         file = _store_text(project_id, name, read_sentences(path, name, running.params.get("column", ""), report))
         if TextFile.objects.filter(project=project_id, sha256=file.sha256).count() > 1:
