@@ -18,12 +18,11 @@ DEFAULT_QUESTION = "label"
 PLACEHOLDERS = {"na", "n/a", "#n/a", "nan", "null", "-", "?", "inf", "infinity", "#div/0!", "#value!", "#ref!"}
 RARE_SHARE = 0.1
 TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
-COLUMNS = (
-    Column("item", ("item id", "triple id", "task", "task id", "unit", "条目", "题目", "样本")),
-    Column("worker", ("worker id", "annotator", "annotator id", "rater", "coder", "标注员", "标注者", "标注人")),
-    Column("label", ("answer", "rating", "judgment", "标签", "答案", "标注")),
-    Column("question", ("问题",), required=False),
-)
+ITEM = Column("item", ("item id", "triple id", "task", "task id", "unit", "条目", "题目", "样本"))
+WORKER = Column("worker", ("worker id", "annotator", "annotator id", "rater", "coder", "标注员", "标注者", "标注人"))
+LABEL = Column("label", ("answer", "rating", "judgment", "标签", "答案", "标注"))
+QUESTION = Column("question", ("问题",), required=False)
+COLUMNS = (ITEM, WORKER, LABEL, QUESTION)
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
     frame = pd.DataFrame(dict(table.cells), index=pd.Index(table.row_numbers, name="row"), dtype=str)
     frame["question"] = _unify(frame["question"], fold) if has_questions else DEFAULT_QUESTION
     for column in ("item", "worker"):
-        frame[column] = _unify(frame[column], _id_identity)
+        frame[column] = _unify(frame[column], id_identity)
 
     unanswered = frame["label"].str.strip() == ""
     unanswered_rows = frame.index[unanswered].tolist()
@@ -97,7 +96,7 @@ def _check_no_totals(table: Table) -> None:
             )
 
 
-def _id_identity(text: str) -> str:
+def id_identity(text: str) -> str:
     """Ids are not folded: `aB` and `Ab`, or `007` and `7`, may well be two."""
     return unicodedata.normalize("NFC", text).strip()
 

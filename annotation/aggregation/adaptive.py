@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from annotation.aggregation.aggregate import aggregate
+from annotation.aggregation.dawid_skene import fit
+from annotation.aggregation.votes import UNKNOWN, Codes, Floats, Votes, collect_votes
 
+ROUNDS = 10
+VOTE_WEIGHT = 0.3
 STEP_SHARE = 0.1
 SAMPLE_ITEMS = 200
 SAMPLE_SHARE = 0.25
@@ -56,10 +59,33 @@ def next_items(polls: Sequence[Poll], taken: pd.Series, ceiling: pd.Series | int
     `taken` holds, by item, the judgments made or already asked for; only its items are chosen, and only those under
     their `ceiling`. An item that still waits for a judgment is not chosen, since that one may settle it.
     """
-    doubt, made = pd.Series(0.0, taken.index), pd.Series(0, taken.index)
+    doubt, made = np.zeros(len(taken)), np.zeros(len(taken), dtype=int)
+    most = pd.Series(ceiling, taken.index).to_numpy()
     for answers, options, ordinal, truth in polls:
-        labels = aggregate(answers, options, ordinal=ordinal, truth=truth).labels.reindex(taken.index)
-        doubt += 1 - labels["confidence"].fillna(0)
-        made = made.clip(lower=labels["votes"].fillna(0))
-    ready = (taken < ceiling) & (made >= taken)
-    return doubt.index[ready][np.argsort(-doubt[ready].to_numpy(), kind="stable")[: max(count, 0)]]
+        votes = collect_votes(answers, options, ordinal=ordinal, truth=truth)
+        position = taken.index.get_indexer(votes.items)
+        if (ours := position >= 0).any():
+            position, counts = position[ours], votes.counts[ours]
+            doubt[position] += np.exp(-_lead(votes)[ours] / _swing(counts, most[position]))
+            made[position] = np.maximum(made[position], counts)
+    doubt[made == 0] = np.inf
+    ready = np.flatnonzero((taken.to_numpy() < most) & (made >= taken.to_numpy()))
+    return taken.index[ready[np.lexsort((made[ready], -doubt[ready]))[: max(count, 0)]]]
+
+
+def _lead(votes: Votes) -> Floats:
+    """The log odds of each item's likeliest option, and a little for its lead in plain votes, in case the model
+    trusts the wrong people."""
+    if len(votes.options) == 1:
+        return np.full(len(votes.items), np.inf)
+    model = fit(votes, ROUNDS)
+    scores, tally = model.held_out_likelihood + model.prior, votes.tally.T
+    is_best = np.arange(len(scores))[:, None] == scores.argmax(axis=0)
+    odds = scores.max(axis=0) - np.logaddexp.reduce(np.where(is_best, -np.inf, scores), axis=0)
+    vote_lead = (tally * is_best).sum(axis=0) - (tally * ~is_best).max(axis=0)
+    return np.where(votes.known == UNKNOWN, odds + VOTE_WEIGHT * vote_lead, np.inf)
+
+
+def _swing(counts: Codes, most: Codes) -> Floats:
+    """How far a random walk of unknown drift may yet turn, up to a factor, after `counts` of its `most` steps."""
+    return np.sqrt(counts * np.maximum(most - counts, 1) / np.maximum(most, 1))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotation.aggregation import counting
+from annotation.aggregation import counting, verdict
 from annotation.aggregation.dawid_skene import fit
 from annotation.aggregation.votes import UNKNOWN, Floats, Votes, collect_votes
 from projects.errors import Refusal
@@ -46,9 +46,9 @@ def aggregate(
         choice, support = np.zeros(0, dtype=np.intp), np.zeros(tally.shape)
     elif rule == "model":
         model = fit(votes)
-        choice, support, confusion = model.posterior.argmax(axis=1), model.posterior, model.confusion
+        choice, support, confusion = verdict.choose(model), verdict.chances(model).T, model.confusion
     else:
-        support = tally / tally.sum(axis=1, keepdims=True)
+        support = tally / votes.counts[:, None]
         if rule == "majority":
             choice = counting.majority(tally, ordinal=ordinal)
         else:
@@ -61,8 +61,8 @@ def aggregate(
         {
             "label": pd.Series(np.array([*options, None], dtype=object)[choice], votes.items, dtype=object),
             "confidence": np.where(choice == UNKNOWN, np.nan, confidence),
-            "votes": tally.sum(axis=1),
-            "unanimous": np.count_nonzero(tally, axis=1) == 1,
+            "votes": votes.counts,
+            "unanimous": votes.is_unanimous,
         },
         index=votes.items,
     )

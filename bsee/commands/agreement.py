@@ -1,29 +1,21 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from annotation.answer_files import AnswerFile
-
-EXAMPLES = 3
+from bsee.commands._answers import answers_argument, json_option, left_out, say_notes, scale_options
 
 
 @click.command("agreement")
-@click.argument("answers", type=click.Path(path_type=Path))
-@click.option(
-    "--scale",
-    type=click.Choice(["nominal", "ordinal", "interval"]),
-    help="The scale for alpha. By default ordinal for often, occasionally and rarely or with --order, else nominal.",
-)
-@click.option("--order", metavar="LOW,...,HIGH", help="The labels from low to high, separated by commas.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(answers: Path, scale: str | None, order: str | None, as_json: bool) -> None:
+@answers_argument
+@scale_options
+@json_option
+def command(answers: Path, scale: str | None, order: list[str], as_json: bool) -> None:
     """Measure how well annotators agree.
 
-    ANSWERS has the columns item, worker and label, and optionally question.
+    ANSWERS has the columns item, worker and label, and optionally question. The scale matters only to alpha.
     """
     # Imported here so that `bsee --help` does not wait for pandas.
     from annotation.answer_files import read_answers
@@ -31,34 +23,16 @@ def command(answers: Path, scale: str | None, order: str | None, as_json: bool) 
     from annotation.statistics.agreement import measure_agreement
 
     file = read_answers(answers)
-    scales = choose_scales(file, scale, order.replace("，", ",").split(",") if order else ())
+    scales = choose_scales(file, scale, order)
     questions = {
         question: measure_agreement(rows, scale=scales[str(question)].name, order=scales[str(question)].order)
         for question, rows in file.frame.groupby("question", sort=False)
     }
-    for note in _notes(file):
-        click.echo(f"{file.name}: {note}", err=True)
+    say_notes(file)
     if as_json:
-        counts = {"repeated_answers": len(file.repeated_rows), "empty_labels": len(file.unanswered_rows)}
-        click.echo(json.dumps({"questions": questions, **counts}, ensure_ascii=False).encode())
+        click.echo(json.dumps({"questions": questions, **left_out(file)}, ensure_ascii=False).encode())
     else:
         click.echo("\n\n".join("\n".join(_report(str(name), figures)) for name, figures in questions.items()))
-
-
-def _notes(file: "AnswerFile") -> Iterator[str]:
-    if rows := file.repeated_rows:
-        yield f"of a worker's repeated answers to an item the last counts; {len(rows):,} replaced ({_rows(rows)})."
-    if rows := file.unanswered_rows:
-        yield f"an empty label is a missing rating; {len(rows):,} found ({_rows(rows)})."
-    for spelling, label in list(file.respelled.items())[:EXAMPLES]:
-        yield f"the label “{spelling}” is counted as “{label}”."
-    for label, row in list(file.doubtful_labels().items())[:EXAMPLES]:
-        yield f"“{label}” (first in row {row}) counts as its own category. If it means no rating, empty the cells."
-
-
-def _rows(rows: list[int]) -> str:
-    listed = ", ".join(map(str, rows[:EXAMPLES])) + (", ..." if len(rows) > EXAMPLES else "")
-    return f"row {listed}" if len(rows) == 1 else f"rows {listed}"
 
 
 def _report(question: str, figures: dict[str, Any]) -> Iterator[str]:
