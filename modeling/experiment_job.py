@@ -3,6 +3,7 @@
 import logging
 import shutil
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +23,14 @@ from projects.progress import Progress, portion
 
 logger = logging.getLogger(__name__)
 
+CHECKPOINTS = "checkpoints"
+CHECKPOINT_LIFETIME = timedelta(days=7)
 MOST_LOSSES = 200
 SECONDS_BETWEEN_WRITES = 1
 
 
 def run_experiment(running: RunningJob) -> None:
+    _delete_old_checkpoints()
     experiment = Experiment.objects.get(job=running.job)
     splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
     runs = experiment.runs.order_by("pk")
@@ -47,7 +51,14 @@ def run_experiment(running: RunningJob) -> None:
 
 def checkpoints_of(run: Run) -> Path:
     """Named by the time too, since a restored database gives out the same ids again."""
-    return Path(settings.FEATURE_CACHE) / "checkpoints" / f"{run.pk}-{run.created_at.timestamp():.0f}"
+    return Path(settings.FEATURE_CACHE, CHECKPOINTS, f"{run.pk}-{run.created_at.timestamp():.0f}")
+
+
+def _delete_old_checkpoints() -> None:
+    """Those of runs that nobody resumed. Each can be more than a gigabyte."""
+    for folder in Path(settings.FEATURE_CACHE, CHECKPOINTS).glob("*"):
+        if time.time() - folder.stat().st_mtime > CHECKPOINT_LIFETIME.total_seconds():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _attempt(running: RunningJob, experiment: Experiment, run: Run, splits: Splits, progress: Progress) -> None:

@@ -23,5 +23,27 @@ EXPERIMENT = register(
         before_retry="modeling.experiments.forget_failures",
     )
 )
+TRIALS = register(
+    JobKind(
+        "trials",
+        gettext_noop("Trying a model"),
+        "modeling.trial_job.answer_trials",
+        "modeling/trials_result.html",
+        "trials",
+        loads_a_model=True,
+    )
+)
+
+
+def _application(key: str, title: str, handler: str) -> JobKind:
+    path, template = f"modeling.application_jobs.{handler}", f"modeling/{key}_result.html"
+    return register(JobKind(key, title, path, template, "applications", queue="gpu"))
+
+
+SCORE = _application("score", gettext_noop("Scoring a file"), "score_file")
+TAG = _application("tag", gettext_noop("Tagging titles"), "tag_file")
+CLICKS = _application("clicks", gettext_noop("Comparison with clicks"), "correlate_file")
+PREFERENCE = _application("preference", gettext_noop("Comparison with rankings"), "compare_rankings")
+APPLICATIONS = (SCORE, TAG, CLICKS, PREFERENCE)
 
 register_check("modeling.round_schedules.start_due_rounds")

@@ -121,3 +121,41 @@ class RoundSchedule(models.Model):
 
     def __str__(self) -> str:
         return f"a round every {self.every} judgments"
+
+
+class Output(models.Model):
+    """The table that an application made."""
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="outputs")
+    job = models.OneToOneField(Job, on_delete=models.PROTECT, related_name="output")
+    data = models.FileField(upload_to="outputs")
+    workbook = models.FileField(upload_to="outputs")
+
+    def __str__(self) -> str:
+        return f"output of {self.job}"
+
+
+class Trial(models.Model):
+    """One item that a lead typed, and what a model made of it."""
+
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="trials")
+    run = models.ForeignKey(Run, on_delete=models.PROTECT, related_name="trials")
+    job = models.ForeignKey(Job, on_delete=models.PROTECT, related_name="trials")
+    content = models.JSONField()
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"trial {self.pk}"
+
+    @property
+    def state(self) -> str:
+        return Job.State.DONE if self.result else Job.State.FAILED if self.error else self.job.state
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+
+    @property
+    def failure(self) -> str | None:
+        return None if self.result else self.error or self.job.error or None

@@ -9,4 +9,6 @@ def pages(task: Task) -> list[Page]:
     return [
         Page(Section.MODELS, "rounds", _("Rounds"), has_learner(task.kind)),
         Page(Section.MODELS, "experiments", _("Experiments"), has_learner(task.kind)),
+        Page(Section.MODELS, "trials", _("Try a model"), has_learner(task.kind)),
+        Page(Section.MODELS, "applications", _("Applications"), has_learner(task.kind)),
     ]

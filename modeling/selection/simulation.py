@@ -44,7 +44,8 @@ def simulate(
     while len(known) < labels:
         size, pool = min(batch, labels - len(known)), train.drop(index=known)
         step = portion(progress, len(known) / labels, (len(known) + size) / labels)
-        if model is None:
+        # `random` is the yardstick, so even its first batch is a random one.
+        if model is None and rule.rule is not None:
             chosen = pool.index[diverse_batch(pool, size, seed + len(curve))]
         else:
             candidates = candidates_of(pool, size, len(known)).index
@@ -70,7 +71,8 @@ class Pools:
         self.triples = triples
         self.held = np.empty(0, dtype=int)
 
-    def of(self, model: SalienceModel, known: np.ndarray, candidates: np.ndarray, progress: Progress) -> Pool:
+    def of(self, model: SalienceModel | None, known: np.ndarray, candidates: np.ndarray, progress: Progress) -> Pool:
+        assert model is not None
         wanted = np.union1d(known, candidates)
         if not np.array_equal(wanted, self.held):
             self.held, self.encoded = wanted, EncodedTriples(model, self.triples.iloc[wanted], progress)

@@ -10,6 +10,11 @@ from modeling.views.wording import split_table
 register = template.Library()
 
 
+@register.filter
+def cell(value: object) -> object:
+    return f"{value:z.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else value
+
+
 @register.inclusion_tag("modeling/metrics.html")
 def run_figures(run_id: int) -> dict[str, Any]:
     learner = learner_of(Task.objects.get(runs=run_id))

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Max
 from django.utils.translation import gettext
 
+from annotation.models import Task
 from modeling.learners.base import Learner
+
+MOST_CHOICES = 200
 
 
 def variant_name(learner: Learner[Any], variant: Mapping[str, Any], without: frozenset[str] = frozenset()) -> str:
@@ -16,6 +20,17 @@ def variant_name(learner: Learner[Any], variant: Mapping[str, Any], without: fro
         for key, value in shown
     ]
     return " · ".join([title, *settings])
+
+
+def run_choices(learner: Learner[Any], task: Task) -> list[tuple[int, str]]:
+    """The task's latest models."""
+    runs = task.runs.trained().order_by("-pk").annotate(round=Max("rounds__number"))
+    choices = []
+    for run in runs.only("variant", "seed", "experiment")[:MOST_CHOICES]:
+        origin = gettext("Round {number}") if run.round else gettext("Experiment {experiment}, seed {seed}")
+        origin = origin.format(number=run.round, experiment=run.experiment_id, seed=run.seed)
+        choices.append((run.pk, f"{origin}: {variant_name(learner, run.variant)}"))
+    return choices
 
 
 def metric_names(learner: Learner[Any]) -> list[str]:

@@ -15,6 +15,8 @@ class JobKind:
     page: str = "task"
     """The name of the task's page on which such a job is started."""
     queue: str = "default"
+    loads_a_model: bool = False
+    """Outside the gpu queue too, such a job gets a process of its own, which gives the memory back."""
     before_retry: str = ""
     """The dotted path of a function that takes the `Job`, when a lead tries it again."""
 

@@ -4,8 +4,10 @@ from django.core.files.base import ContentFile
 from annotation.models import Task
 from modeling.experiments import start_experiment
 from modeling.learners.salience import LEARNER
+from modeling.models import Output
 from modeling.runs import analysis_of, measure
-from projects.models import Membership
+from modeling.trials import start_trial
+from projects.models import Job, Membership
 
 
 def route_ids(site, ids, hostile):
@@ -19,4 +21,8 @@ def route_ids(site, ids, hostile):
     run.settings = {"encoder": hostile}
     for file in (run.archive, run.predictions):
         file.save("models/file", ContentFile(b""))
-    return {"experiment_id": experiment.pk, "run_id": run.pk}
+    Job.objects.filter(pk=experiment.job_id).update(state="done", result={"experiment": experiment.pk})
+    output = Output.objects.create(task=run.task, job=experiment.job, data=run.archive, workbook=run.archive)
+    trial = start_trial(lead, run.task, fields)
+    Job.objects.filter(pk=trial.job_id).update(state="cancelled")
+    return {"experiment_id": experiment.pk, "run_id": run.pk, "output_id": output.pk, "trial_id": trial.pk}

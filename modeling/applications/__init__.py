@@ -1,0 +1,1 @@
+"""What salience is used for: appendices E and G of Qu et al. No Django here."""
