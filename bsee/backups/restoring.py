@@ -62,6 +62,7 @@ def _build_schema(manifest: dict[str, Any], path: Path) -> None:
 
 def _fill_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # the migrations have made some immediate
         for table, described in manifest["tables"].items():
             target = copy_target(table, described["columns"])
             with archive.open(TABLES + table) as member, cursor.copy(f"COPY {target} FROM STDIN") as copy:
