@@ -58,7 +58,7 @@ def test_a_backup_made_while_someone_answers_restores_whole_and_work_goes_on(sit
     restoring.restore(backup)
     assert site.ada.judgments(task) == judgments
     assert unzipped(site.ada.get(f"releases/{result['release']}/archive/")) == release
-    assert Item.objects.filter(taken=1, gold=None).count() == 6
+    assert Item.objects.work().filter(taken=1).count() == 6
     assert site.bo.claim(task)[0]["id"] > after_the_backup
     assert len(site.bo.work(task)) == 2
     assert home.secret_key() == settings.SECRET_KEY
