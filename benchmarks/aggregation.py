@@ -101,7 +101,7 @@ def main() -> None:
 
     sets = {name: measure(crowd, options.crowd_kit) for name, crowd in crowd_sets(options.data).items()}
     large = simulate(200_000, 300, 3, MIXED, shares=[0.5, 0.3, 0.2])
-    rows = {
+    rows: dict[str, Any] = {
         **sets,
         "mean": pd.DataFrame(sets).mean(axis=1).to_dict(),
         "events-adapt": measure(rated_events(options.data), options.crowd_kit),

@@ -22,12 +22,9 @@ class Crowd:
         """A tie is settled by lot, so it counts as its chance of coming out right."""
         votes = answers.groupby(["item", "label"]).size()
         top = votes[votes == votes.groupby("item").transform("max")].reset_index()
-        chance = 1 / top.groupby("item")["label"].transform("size")
-        by_option = [
-            self.accuracy(part.set_index("item")["label"]) * share
-            for (_, share), part in top.groupby(["label", chance])
-        ]
-        return float(sum(by_option))
+        ties = top.groupby("item")["label"].transform("size")
+        parts = top.assign(ties=ties).set_index("item").groupby(["label", "ties"])
+        return float(sum(self.accuracy(part["label"]) / part["ties"].iloc[0] for _, part in parts))
 
 
 def simulate(

@@ -17,7 +17,7 @@ VOTE_CORRELATION = 0.08
 
 def choose(model: Fit) -> Codes:
     votes = model.votes
-    ever_given = votes.tally.any(axis=0)
+    ever_given = np.bincount(votes.option, minlength=len(votes.options)) > 0
     ever_given[votes.known[votes.known != UNKNOWN]] = True
     scores = model.likelihood + model.prior
     best = np.where(ever_given[:, None], scores, -np.inf).argmax(axis=0)

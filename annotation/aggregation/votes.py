@@ -55,7 +55,7 @@ def collect_votes(
     answers: pd.DataFrame, options: Sequence[str], *, ordinal: bool = False, truth: pd.Series | None = None
 ) -> Votes:
     """An answer or a known label that is none of the options is left out."""
-    keys = pd.Index(options, dtype=object)
+    keys = pd.Index(np.array(options, dtype=object), dtype=object)
     option = keys.get_indexer(pd.Index(answers["label"]))
     valid = option >= 0
     item, items = pd.factorize(answers["item"][valid], sort=True)
