@@ -7,9 +7,9 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from annotation.gold_checks import checks_of
-from annotation.gold_evidence import HIGHEST_BAR
 from annotation.models import Attempt, Task
 from annotation.statistics.wilson import wilson_interval
+from annotation.statistics.worker_flags import fails_gold
 from projects.errors import gettext_noop
 from projects.models import Membership
 from quality.findings import Findings
@@ -77,7 +77,7 @@ def flag_sentence(task: Task, person: Person, flag: Mapping[str, Any]) -> str:
 def _with_gold(person: Person, bar: float) -> Person:
     right, checks = person["gold_right"], person["gold_checks"]
     interval = wilson_interval(right, checks) if checks else None
-    failing = [{"flag": "fails_gold", "bar": bar}] if interval and interval[1] < min(bar, HIGHEST_BAR) else []
+    failing = [{"flag": "fails_gold", "bar": bar}] if fails_gold(right, checks, bar) else []
     person |= {"gold_accuracy": right / checks if checks else None, "gold_interval": interval}
     reasons = {name: reason for name, reason in REASONS.items() if person[name] is None}
     return person | {"flags": failing + person["flags"], "reasons": reasons}

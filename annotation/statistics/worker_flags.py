@@ -1,11 +1,13 @@
-"""Signs that someone is not doing the task. Each compares a worker with the others, and needs enough items to tell."""
+"""Signs that someone is not doing the task. Each needs enough items to tell."""
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrc, stdtrit
 
+from annotation.gold_evidence import HIGHEST_BAR
 from annotation.statistics.agreement_with_others import label_shares
 from annotation.statistics.ratings import Ratings
+from annotation.statistics.wilson import wilson_interval
 
 FEWEST_ITEMS = 10
 FEWEST_WORKERS = 3
@@ -15,6 +17,10 @@ ONE_ANSWER_LEAD = 0.15
 ONE_ANSWER_CHANCE = 0.001
 DISAGREEING_SHARE_OF_KAPPA = 2 / 3
 DISAGREEING_CONFIDENCE = 0.95
+
+
+def fails_gold(right: int, checks: int, pass_mark: float) -> bool:
+    return checks > 0 and wilson_interval(right, checks)[1] < min(pass_mark, HIGHEST_BAR)
 
 
 def pace(worker: pd.Series, seconds: pd.Series) -> pd.DataFrame:

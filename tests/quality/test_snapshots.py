@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.models import Seat, Upkeep
+from annotation.models import Upkeep
 from projects.jobs.checks import CHECKS, run_check
 from quality import findings
 from quality.models import Snapshot
@@ -62,7 +62,6 @@ def test_a_snapshot_is_refreshed_only_if_watched_changed_and_rested(site, large)
     assert (shown(), Snapshot.objects.get().as_of) == ((3, True), first)
 
     site.cy.work(large)
-    Seat.objects.update(saved_at=timezone.now())  # The database's clock stands still in a test's transaction.
     Upkeep.objects.update(rests_until=timezone.now() + timedelta(hours=1))
     check()
     Upkeep.objects.update(rests_until=timezone.now())
