@@ -4,7 +4,9 @@ The data is EventsAdapt (Kauf, Ivanova et al., 2023), in the folder `events-adap
 thresholds were chosen on the workers with odd numbers, so the even ones are the test.
 """
 
+import argparse
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +31,13 @@ def read(name: str) -> pd.DataFrame:
     return pd.read_csv(path, dtype={"label": str}, converters={"worker": lambda name: int(name.removeprefix("w"))})
 
 
-def flags_by_worker(surveys: pd.DataFrame) -> pd.DataFrame:
+def flags_by_worker(surveys: pd.DataFrame, question: Question) -> pd.DataFrame:
     answers = read("answers")
     # Only whole surveys were timed.
     seconds = surveys.set_index("assignment")["work_seconds"] / answers["assignment"].value_counts()
     answers = answers.assign(seconds=answers["assignment"].map(seconds), answered_at=None, version=1)
     judgments = answers.drop_duplicates(["item", "worker"], keep="last").reset_index(drop=True)
-    ballots = Ballots.of([RATING], judgments, np.ones(len(judgments), bool), pd.Series(dtype=object))
+    ballots = Ballots.of([question], judgments, np.ones(len(judgments), bool), pd.Series(dtype=object))
     found = {each["member"]: {flag["flag"] for flag in each["flags"]} for each in profiles(ballots, judgments)}
     flags = pd.DataFrame({name: {worker: name in theirs for worker, theirs in found.items()} for name in FROM_ANSWERS})
     checks = read("check_answers").merge(read("check_truth"), on="item", suffixes=("", "_truth"))
@@ -52,8 +54,10 @@ def counts(flags: pd.DataFrame, groups: dict[str, pd.Series]) -> dict[str, Any]:
 
 
 def main() -> None:
-    surveys = read("assignments")
-    flags = flags_by_worker(surveys)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.worker_flags", description=__doc__)
+    parser.add_argument("--unordered", action="store_true", help="take the ratings for seven options with no order")
+    question, surveys = replace(RATING, ordinal=not parser.parse_args().unordered), read("assignments")
+    flags = flags_by_worker(surveys, question)
     is_rejected = (surveys["status"] == "Rejected").groupby(surveys["worker"]).any()
     is_kept = surveys["passed_authors_filter"].astype(bool).groupby(surveys["worker"]).all()
     groups = {"rejected": is_rejected, "approved": ~is_rejected, "approved_and_kept_by_authors": ~is_rejected & is_kept}

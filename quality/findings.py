@@ -22,7 +22,7 @@ from quality.analysis.people import habits, profiles
 from quality.analysis.questions import question_figures
 from quality.models import Snapshot
 
-QUICK_ANSWERS = 25_000
+QUICK_ANSWERS = 20_000
 ATTENTION = timedelta(minutes=10)
 
 

@@ -19,6 +19,7 @@ from quality import papers
 from quality.naming import item_rows, items_link, member_names, moment, option_name, paired_members
 
 MOST_BARS = 10
+NARROW_MATRIX = 5
 SHARES = Axis(format=".0%", include=[1])
 R_SQUARED = Axis(format=".3f", ticks=[(0, "0"), (0.5, "0.5"), (1, "1")])
 Row = Mapping[str, Any]
@@ -139,6 +140,7 @@ class QuestionBoard:
     def _tiers(self) -> Panel:
         title, tiers = _("How many agree"), self.found["tiers"]
         panel = tiers["panel"]
+        published, source = papers.tier_shares(self.task.kind, panel)
         bars = [
             Bar(
                 (_("All {panel}") if row["agreeing"] == panel else _("At least {agreeing} of {panel}")).format(
@@ -146,6 +148,8 @@ class QuestionBoard:
                 ),
                 row["share"],
                 link=self.link(at_least=row["agreeing"]),
+                note=_("Paper: {share:.0%}").format(share=published[row["agreeing"]]) if published else "",
+                reference=published.get(row["agreeing"]),
             )
             for row in tiers["shares"]
         ]
@@ -154,7 +158,7 @@ class QuestionBoard:
             "more judgments."
         ).format(**tiers)
         drawn = _("An item with more than {panel} counts by the chance that {panel} of them, drawn at random, agree.")
-        chart = BarChart(title, bars, SHARES, papers.tier_marks(self.task.kind, panel))
+        chart = BarChart(title, bars, SHARES, references=source)
         return Panel(
             "tiers", title, meaning, [("", chart)], [drawn.format(**tiers)] if tiers["items_with_more"] else []
         )
@@ -194,7 +198,7 @@ class QuestionBoard:
             "When one person gives the answer of a row, this is how often another gives that of each column to the "
             "same item. Orange is disagreement."
         )
-        return Panel("options", title, meaning, charts, notes, is_wide=True)
+        return Panel("options", title, meaning, charts, notes, is_wide=len(charts) > 1)
 
     def _pairs(self) -> Panel:
         title, pairs = _("Each pair of annotators"), self.found["pairs"]
@@ -216,10 +220,12 @@ class QuestionBoard:
         if any(cell.text == figure(None) for cell in cells.values()):
             note = _("A dash means fewer than {count} shared items, or that both always gave the same one answer.")
             notes.append(note.format(count=FEWEST_ITEMS))
+        if len(cells) < len(members) * (len(members) - 1):
+            notes.append(_("A blank means no shared item."))
         if pairs["annotators"] > len(members):
             note = _("The table has the {shown} busiest of {all:,} annotators.")
             notes.append(note.format(shown=len(members), all=pairs["annotators"]))
-        if len(members) > 2 and pairs["lowest"]:
+        if pairs["annotators"] > len(members) and pairs["lowest"]:
             bars = [
                 Bar(
                     f"{name_of[row['first']]} ↔ {name_of[row['second']]}",
@@ -229,12 +235,13 @@ class QuestionBoard:
                 )
                 for row in pairs["lowest"]
             ]
-            charts.append((_("The pairs that agree least"), BarChart(_("The pairs that agree least"), bars)))
+            caption, overall = _("The pairs that agree least"), _("Overall: {kappa:z.2f}").format(kappa=usual)
+            charts.append((caption, BarChart(caption, bars, marks=[Mark(usual, overall)])))
         meaning = _(
             "Cohen's kappa on the items that both judged. Orange is under half of the overall kappa: a whole row of it "
             "is one person who disagrees with everybody."
         )
-        return Panel("pairs", title, meaning, charts, notes, is_wide=True)
+        return Panel("pairs", title, meaning, charts, notes, is_wide=len(members) > NARROW_MATRIX)
 
     @cached_property
     def regression(self) -> dict[str, Any] | None:

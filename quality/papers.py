@@ -26,12 +26,10 @@ def r_squared_mark() -> Mark:
     return Mark(R_SQUARED, _("BSEE paper: {figure}").format(figure=R_SQUARED))
 
 
-def tier_marks(kind: str, panel: int) -> list[Mark]:
+def tier_shares(kind: str, panel: int) -> tuple[dict[int, float], str]:
+    """By how many agree, and what they are the shares of."""
     if panel != PAPERS_PANEL:
-        return []
-    tiers, label = (
-        (LANDMARK_TIERS, _("Plausibility paper, landmarks, {agreeing} of 5: {share:.0%}"))
-        if kind == LANDMARKS.key
-        else (EVENT_TIERS, _("Plausibility paper, the events it kept, {agreeing} of 5: {share:.0%}"))
-    )
-    return [Mark(share, label.format(agreeing=agreeing, share=share)) for agreeing, share in tiers.items()]
+        return {}, ""
+    if kind == LANDMARKS.key:
+        return LANDMARK_TIERS, _("The plausibility paper, on landmarks")
+    return EVENT_TIERS, _("The plausibility paper, on the events that it kept")

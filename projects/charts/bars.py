@@ -14,6 +14,8 @@ class Bar:
     note: str = ""
     """Small print under the label."""
     stands_out: bool = False
+    reference: float | None = None
+    """A mark on this bar alone. Give its value in the note too."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,13 @@ class BarChart(Chart):
     bars: Sequence[Bar]
     axis: Axis = field(default_factory=Axis)
     marks: Sequence[Mark] = ()
+    references: str = ""
+    """What the bars' own marks are."""
 
     template = "charts/bars.html"
 
     def layout(self) -> dict[str, Any]:
-        values = [value for bar in self.bars for value in (bar.value, *(bar.interval or ()))]
+        values = [value for bar in self.bars for value in (bar.value, bar.reference, *(bar.interval or ()))]
         scale = self.axis.spanning([0, *values, *(mark.value for mark in self.marks)])
         return {
             "rows": [self._row(bar, scale) for bar in self.bars],
@@ -43,6 +47,7 @@ class BarChart(Chart):
             "text": self.axis.text(bar.value),
             "x": percentage(start),
             "width": percentage(end - start),
+            "reference": bar.reference is not None and percentage(scale.at(bar.reference)),
             "ends": [percentage(scale.at(value)) for value in bar.interval or ()],
             "interval": [self.axis.text(value) for value in bar.interval or ()],
         }

@@ -7,7 +7,6 @@ from projects.charts.parts import Axis, Chart, Mark, Scale, percentage
 
 COLOURS = 6
 MOST_DOTS = 40
-LABEL_HEIGHT = 7
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class LineChart(Chart):
             ],
             "x_ticks": [(percentage(across.at(value)), text) for value, text in across.ticks],
             "y_ticks": [(percentage(down.at(value)), text) for value, text in down.ticks],
-            "marks": _apart(self.marks, down),
+            "marks": [(percentage(down.at(mark.value)), mark.label) for mark in self.marks],
             "events": [
                 (percentage(across.at(event.value)), event.label, across.at(event.value) > 50) for event in self.events
             ],
@@ -88,13 +87,3 @@ class LineChart(Chart):
                 for point in points
             ],
         }
-
-
-def _apart(marks: Sequence[Mark], down: Scale) -> list[tuple[str, str, str]]:
-    """Each mark's line and label. Labels move down until they do not overlap."""
-    placed, free = [], 0.0
-    for mark in sorted(marks, key=lambda mark: -mark.value):
-        height = max(down.at(mark.value), free)
-        placed.append((percentage(down.at(mark.value)), percentage(height), mark.label))
-        free = height + LABEL_HEIGHT
-    return placed

@@ -63,7 +63,7 @@ def test_each_figure_leads_to_just_the_items_behind_it(site, troubled):
 def test_the_page_has_the_papers_marks_and_every_kind_of_link_lists_items(site, troubled):
     browser = site.ada.browser()
     page = browser.get(f"/tasks/{troubled}/agreement/").text
-    for mark in ("Sufficiency: 0.47", "Necessity: 0.45", "Salience: 0.42", "paper: 0.566", "5 of 5: 90%"):
+    for mark in ("Sufficiency: 0.47", "Necessity: 0.45", "Salience: 0.42", "paper: 0.566", "Paper: 90%"):
         assert mark in page
     links = [html.unescape(link) for link in re.findall(r'href="([^"]*/agreement/items/[^"]*)"', page)]
     kinds = {tuple(re.findall(r"(\w+)=", link)): link for link in links}
