@@ -86,7 +86,7 @@ class QuestionBoard:
         title, periods = _("Kappa over time"), self.found["periods"]
         meaning = _(
             "Items in the order of their last judgment, in groups of about equal size. A fall can mean tired or new "
-            "annotators, or harder items. The band is the 95% interval."
+            "annotators, or harder items. The band is the confidence interval."
         )
         if len(periods) < 2:
             note = _("This shows once 60 items have two judgments, made at different times.")
@@ -123,8 +123,8 @@ class QuestionBoard:
                 _("These are the {shown} most clearly low of {all}.").format(shown=len(shown), all=len(groups))
             )
         meaning = _(
-            "A predicate far below the others is being read in different ways. The whiskers are 95% intervals, and "
-            "orange marks a gap too large to be chance."
+            "A predicate far below the others is being read in different ways. The whiskers are confidence intervals, "
+            "and orange marks a gap too large to be chance."
         )
         return Panel("predicates", title, meaning, [("", BarChart(title, bars, marks=[self.mark]))], notes)
 

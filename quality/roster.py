@@ -24,7 +24,14 @@ FLAG_NAMES = {
     "rushing": gettext_noop("Rushing"),
 }
 MEMBER_FIELDS = ("pk", "name", "is_simulated", "user", "removed_at")
-NO_WORK = {"judgments": 0, "shared_items": 0, "seconds": None, "percent_agreement": None, "kappa": None, "flags": []}
+NO_WORK: Person = {
+    "judgments": 0,
+    "shared_items": 0,
+    "seconds": None,
+    "percent_agreement": None,
+    "kappa": None,
+    "flags": [],
+}
 REASONS = {
     "gold_accuracy": gettext_noop("No hidden check has been answered."),
     "percent_agreement": gettext_noop("Nobody else has judged their items."),

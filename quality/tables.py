@@ -1,6 +1,6 @@
 """The figures as tables, with option keys and with text verbatim. An undefined figure is an empty cell."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -32,7 +32,7 @@ ANNOTATOR_COLUMNS = (
     *("seconds", "gold_checks", "gold_right", "gold_accuracy", "gold_low", "gold_high", "test_score", "test_size"),
     "flags",
 )
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 Table = Iterator[Sequence[Any]]
 
 

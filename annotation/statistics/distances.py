@@ -1,6 +1,6 @@
 """How far apart labels are: 0 or 1 without an order, and on an ordered scale the squared share of its length.
 
-These are the quadratic weights of Cohen, "Weighted kappa", 1968. `order` is empty where the labels have none.
+These are the quadratic weights of Cohen's weighted kappa. `order` is empty where the labels have none.
 """
 
 from collections.abc import Sequence

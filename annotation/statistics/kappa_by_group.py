@@ -16,7 +16,7 @@ NOTABLE_GAP = 0.1
 
 def kappa_by_group(ratings: Ratings, group: Integers) -> dict[int, dict[str, Any]]:
     """`group` has a number for each rating. Groups in which no item was rated twice are left out."""
-    rows_of = pd.Series(group).groupby(group).indices
+    rows_of: dict[Any, Any] = pd.Series(group).groupby(group).indices
     parts = {number: ratings.subset(rows) for number, rows in sorted(rows_of.items()) if number != NO_GROUP}
     parts = {number: part for number, part in parts.items() if part.paired.any()}
     statistics = {

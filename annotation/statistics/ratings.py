@@ -53,7 +53,7 @@ class Ratings:
         """From any whole numbers for items and workers, and places in `labels`. Unused labels are dropped."""
         (item, item_ids), (worker, worker_ids) = pd.factorize(item), pd.factorize(worker)
         category, used = pd.factorize(category, sort=True)
-        return cls(item, worker, category, [labels[place] for place in used], item_ids, worker_ids)
+        return cls(item, worker, category, [labels[place] for place in used.tolist()], item_ids, worker_ids)
 
     def subset(self, rows: Integers | Booleans) -> "Ratings":
         item, worker = self.item_ids[self.item[rows]], self.worker_ids[self.worker[rows]]

@@ -1,4 +1,4 @@
-"""Wilson, "Probable inference, the law of succession, and statistical inference", 1927."""
+"""Wilson's score interval for a proportion."""
 
 import math
 

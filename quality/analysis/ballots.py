@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from annotation.kinds import Question
 from annotation.statistics.kappa_by_group import NO_GROUP
@@ -30,7 +31,7 @@ class Ballots:
     version: Integers
     predicate: Integers
     is_sampled: Booleans
-    answers: Integers
+    answers: NDArray[np.int16]
     """Questions by judgments: the place of the option, or -1."""
 
     @classmethod
@@ -48,7 +49,7 @@ class Ballots:
             predicates.groupby(folded).first()[commonest].tolist(),
             item=judgments["item"].to_numpy(np.int64),
             worker=judgments["worker"].to_numpy(np.int64),
-            time=since_1970.dt.total_seconds().fillna(NO_TIME).to_numpy(np.int64),
+            time=since_1970.dt.total_seconds().fillna(NO_TIME).to_numpy().astype(np.int64),
             version=judgments["version"].to_numpy(np.int32),
             predicate=place.reindex(judgments["item"], fill_value=NO_GROUP).to_numpy(np.int16),
             is_sampled=is_sampled,
@@ -69,7 +70,7 @@ class Ballots:
         return data.getvalue()
 
     def answers_to(self, question: Question) -> Integers:
-        return self.answers[self.questions.index(question)]
+        return self.answers[self.questions.index(question)].astype(np.intp)
 
     def rows(self, question: Question, *, sampled: bool = True) -> Booleans:
         return (self.answers_to(question) >= 0) & (self.is_sampled | (not sampled))

@@ -67,6 +67,6 @@ def _seconds_or_gaps(judgments: pd.DataFrame) -> pd.Series:
     Judgments that were imported without times all have that of their import, which says nothing.
     """
     times = pd.to_datetime(judgments["answered_at"], utc=True).sort_values()
-    gaps = times.groupby(judgments["worker"]).diff().dt.total_seconds()
+    gaps = (times - times.groupby(judgments["worker"]).shift()).dt.total_seconds()
     is_timed = gaps.groupby(judgments["worker"]).transform("median") > 0
     return judgments["seconds"].astype(float).fillna(gaps.where(is_timed))

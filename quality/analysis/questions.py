@@ -1,6 +1,7 @@
 """The dashboard's figures for one question."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ CAUSES = ("sufficiency", "necessity")
 def question_figures(ballots: Ballots, question: Question) -> dict[str, Any]:
     rows, ratings, order = ballots.rows(question), ballots.ratings(question), order_of(question)
     whole = measure_ratings(ratings, scale="ordinal" if order else "nominal", order=order)
-    parts = {
+    parts: dict[str, Callable[[Ratings], object]] = {
         "periods": lambda ratings: _periods(ratings, ballots.time[rows]),
         "predicates": lambda ratings: [
             {"predicate": ballots.predicates[place], **figures}

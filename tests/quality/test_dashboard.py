@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import re
+from datetime import timedelta
 from urllib.parse import urlencode
 
 import openpyxl
@@ -10,6 +11,7 @@ import pytest
 from annotation.models import Item, Task
 from quality.tables import COLUMNS
 from tests.fixtures import SALIENT, triples
+from tests.quality.conftest import START, store
 
 
 def behind(site, task, **selection):
@@ -143,3 +145,25 @@ def test_a_bad_filter_or_table_is_refused_by_name(site):
     for query in ("since=soon", "at_least=99", "member=x", "question=colour"):
         assert query.split("=")[0] in site.ada.get(f"tasks/{task}/dashboard/items/?{query}", status=400)["detail"]
     assert "predicates" in site.ada.get(f"tasks/{task}/dashboard.csv?table=x", status=400)["detail"]
+
+
+def test_a_change_of_instructions_that_blurs_two_options_is_named(site):
+    task, judgments = site.task([{"noun": f"noun {n}"} for n in range(120)], kind="landmarks", overlap=2), []
+    found = Task.objects.get(pk=task)
+    for n, item in enumerate(found.items.order_by("pk")):
+        for person in (site.bo, site.cy):
+            answers = {each.key: each.option_keys[n % 3] for each in found.questions}
+            if person is site.cy and n % 3 < 2 and (n >= 60 or n < 5):
+                answers["phase"] = found.spec.question("phase").option_keys[1 - n % 3]
+            judgments.append((item, person.id, answers, START + timedelta(hours=n), 5, 1 + n // 60))
+    store(task, judgments)
+    assert [
+        (each["trouble"], each["question"]) for each in site.ada.get(f"tasks/{task}/dashboard/")["what_to_fix"]
+    ] == [
+        ("Agreement is lower under version 2 of the instructions", "Phase"),
+        ("Agreement has fallen on the latest items", "Phase"),
+        ("“smoke” and “milk” are confused", "Phase"),
+    ]
+    page = site.ada.browser().get(f"/tasks/{task}/agreement/?question=phase").text
+    assert "In detail: Phase" in page
+    assert ">v2</text>" in page
