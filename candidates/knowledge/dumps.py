@@ -8,6 +8,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from annotation.item_files import MAX_FIELD_LENGTH
 from candidates.knowledge.phrasings import ENGLISH
 from projects.errors import Refusal, gettext_noop
 from projects.tables.cells import UNSTORABLE, excerpt
-from projects.tables.headings import Column
+from projects.tables.headings import Column, bare
 from projects.tables.lines import Report, read_lines, starts_with, unreported
 from projects.tables.streaming import stream_rows
 from projects.tables.table import EmptyTable
@@ -26,6 +27,8 @@ from projects.text import fold
 CONCEPTNET, ATOMIC = "ConceptNet", "ATOMIC"
 ATOMIC_2019_RELATIONS = ("oEffect", "oReact", "oWant", "xAttr", "xEffect", "xIntent", "xNeed", "xReact", "xWant")
 LINES_EXAMINED = 50
+GROUPING = " @@ "
+RELATION_HEADINGS, TAIL_HEADINGS = ("relation", "predicate"), ("tail", "object")
 
 LINK = gettext_noop("Links to other sites")
 TWO_LANGUAGES = gettext_noop("Between two languages")
@@ -66,7 +69,7 @@ class Dump:
                 yield edge
 
     def _recognise(self) -> tuple[str, Callable[[], Iterator[Edge]]]:
-        """Whatever stands above the first edge, such as a title or headings, is passed over."""
+        """A title or headings above the first edge are passed over."""
         if starts_with(self._path, ZIP_SIGNATURE):
             raise Refusal("{file} is a zip archive or a workbook. Upload the text file itself.", file=self._name)
         top = list(islice(self._rows(1, unreported), LINES_EXAMINED))
@@ -74,11 +77,18 @@ class Dump:
             raise EmptyTable.named(self._name)
         for row, cells in top:
             if len(cells) == 5 and cells[1].startswith("/r/"):
-                return CONCEPTNET, lambda: self._assertions(row)  # noqa: B023
-            if (len(cells) == 3 and fold(cells[1]) in ENGLISH) or " @@ " in cells[0]:
-                return ATOMIC, lambda: self._tuples(row)  # noqa: B023
+                return CONCEPTNET, partial(self._assertions, row)
+            if len(cells) == 2 and GROUPING in cells[0]:
+                return ATOMIC, partial(self._tuples, row)
             if all(relation in "".join(cells) for relation in ATOMIC_2019_RELATIONS):
                 return ATOMIC, self._events
+        of_three = [(row, cells) for row, cells in top if len(cells) == 3]
+        if any(fold(cells[1]) in ENGLISH for _, cells in of_three):
+            row, (head, relation, _) = of_three[0]
+            if not bare(relation).startswith(RELATION_HEADINGS):
+                return ATOMIC, partial(self._tuples, row)
+            if not bare(head).startswith(TAIL_HEADINGS):
+                return ATOMIC, partial(self._tuples, row + 1)
         raise Refusal(
             "{file} is laid out neither as ConceptNet's assertions (five cells between tabs) nor as ATOMIC's tuples "
             "(head, relation and tail between tabs). Import other triples on the Items page.",
@@ -93,7 +103,7 @@ class Dump:
     def _assertions(self, first: int) -> Iterator[Edge]:
         for row, cells in self._rows(first, self._report):
             try:
-                uri, relation, start, end, details = cells
+                uri, relation, start, end, details = map(str.strip, cells)
                 if not (start.startswith("/c/") and end.startswith("/c/")):
                     self.unusable[LINK] += 1
                     continue
@@ -118,10 +128,10 @@ class Dump:
     def _tuples(self, first: int) -> Iterator[Edge]:
         """ATOMIC 2020 as released, or as its evaluation groups it: `head @@ relation`, then tails between bars."""
         for row, cells in self._rows(first, self._report):
-            head, grouped, relation = cells[0].rpartition(" @@ ")
+            head, grouped, relation = cells[0].rpartition(GROUPING)
             if grouped and len(cells) <= 2:
                 tails = "".join(cells[1:]).split("|")
-            elif len(cells) in (2, 3) and cells[1]:
+            elif not grouped and len(cells) in (2, 3) and cells[1]:
                 head, relation, tails = cells[0], cells[1], cells[2:] or [""]
             else:
                 raise Refusal(

@@ -77,6 +77,10 @@ def test_chinese_edges_get_a_chinese_sentence_and_a_leads_own_is_kept(steps, imp
     assert Predicate.objects.get().template == "{subject} / {object}"
 
 
+def test_a_tuple_of_an_unknown_relation_at_the_top_is_not_taken_for_a_title(tmp_path):
+    assert len(edges_of(tmp_path, "My export\ncamp\txPacks\ttent\ncamp\txNeed\tto pack\n")) == 2
+
+
 def test_an_unlisted_relation_reads_as_its_name():
     assert template_for("dbpedia/knownFor", "en") == "{subject}, known for: {object}."
 
@@ -111,9 +115,10 @@ def test_each_layout_of_atomic_gives_the_same_tuples(tmp_path, content):
         (gzip.compress(ASSERTIONS.encode())[:-30], "unfinished gzip"),
         ("PersonX camps\txNeed\tto pack\nstray words\n", "row 2"),
         ("subject,predicate,object\na,b,c\n", "Items page"),
+        ("tail\trelation\thead\nto pack\txNeed\tPersonX camps\n", "neither"),
         ("", "no data rows"),
     ],
-    ids=["cut", "cut gzip", "stray", "other", "empty"],
+    ids=["cut", "cut gzip", "stray", "other", "turned round", "empty"],
 )
 def test_a_broken_dump_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(Refusal, match=cause):
