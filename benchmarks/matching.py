@@ -66,7 +66,7 @@ def measured(figures: dict[str, Any]) -> Iterator[None]:
                 peaks[process] = max(peaks.get(process, 0), memory)
 
     def watch() -> None:
-        while not stopped.wait(0.2):
+        while not stopped.wait(0.5):
             sample()
 
     sample()
@@ -75,6 +75,7 @@ def measured(figures: dict[str, Any]) -> Iterator[None]:
     yield
     stopped.set()
     watcher.join()
+    sample()
     used = {process: last - first for process, (first, last) in spent.items()}
     worker = max(used, key=used.__getitem__)
     figures.update(
@@ -87,9 +88,12 @@ def measured(figures: dict[str, Any]) -> Iterator[None]:
 
 def upload(task: SalienceTask, route: str, name: str, content: Any) -> dict[str, Any]:
     path = f"/api/v1/tasks/{task.id}/mining/{route}/"
-    return task.lead.result_of(
-        task.lead.request("POST", path, TRANSFER_SECONDS, files={"file": (name, content)}).json()
-    )
+    job = task.lead.request("POST", path, TRANSFER_SECONDS, files={"file": (name, content)}).json()
+    # Asked less often than the client does, because answering is CPU time of the site too.
+    while job["state"] in ("queued", "running"):
+        time.sleep(2)
+        job = task.lead.call("GET", f"jobs/{job['id']}/")
+    return task.lead.result_of(job)
 
 
 def main() -> None:

@@ -5,11 +5,11 @@ Text is compared as `fold` compares it, and positions refer to the text as given
 
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 
 from projects.text import fold
 
@@ -19,6 +19,9 @@ SPACED_LETTER = regex.compile(
     r"[[\p{L}\p{N}\p{M}]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]",
     regex.VERSION1,
 )
+
+Match = tuple[int, int, int]
+"""A concept's index, its start and its end."""
 
 
 class Mention(NamedTuple):
@@ -36,7 +39,9 @@ class Matcher:
             if folded := fold(concept):
                 spellings.setdefault(folded, concept)
         self._concepts = list(spellings.values())
-        self._automaton = AhoCorasick(list(spellings))
+        self._longest = AhoCorasick(list(spellings), matchkind=MatchKind.LeftmostLongest)
+        self._overlapping = AhoCorasick(list(spellings))
+        self._needs_boundaries = [_is_spaced_letter(each[0]) or _is_spaced_letter(each[-1]) for each in spellings]
 
     def find(self, text: str) -> list[Mention]:
         """The mentions from left to right, without overlaps. Of those that start at one place, the longest wins.
@@ -44,38 +49,49 @@ class Matcher:
         A mention never begins or ends inside a word of a script with spaces: "tea" is not in "steam", but "usb" is
         in "usb数据线".
         """
+        return [Mention(start, end, self._concepts[index]) for index, start, end in self._matches(text)]
+
+    def concepts_in(self, text: str) -> list[str]:
+        """The distinct concepts of `find`, without the cost of making mentions."""
+        return list({self._concepts[match[0]]: None for match in self._matches(text)})
+
+    def _matches(self, text: str) -> list[Match]:
         folded = _fold_untrimmed(text)
-        # Overlapping, because the longest match may end inside a word where a shorter one does not.
-        matches = self._automaton.find_matches_as_indexes(folded, overlapping=True)
-        if not matches:
-            return []
-        matches.sort(key=_leftmost_then_longest)
-        origins = _origins(text, folded)
-        mentions = []
-        taken_until = 0
-        for index, start, end in matches:
-            if start < taken_until or _splits_a_word(folded, start) or _splits_a_word(folded, end):
-                continue
-            if origins is None:
-                mentions.append(Mention(start, end, self._concepts[index]))
-            elif start in origins and end in origins:
-                mentions.append(Mention(origins[start], origins[end], self._concepts[index]))
+        matches = self._longest.find_matches_as_indexes(folded)
+        origins = _origins(text, folded) if matches else None
+        if origins is None:
+            for index, start, end in matches:
+                if self._needs_boundaries[index] and not _is_whole(folded, start, end):
+                    break
             else:
+                return matches
+        # The longest match may end inside a word where a shorter one does not, so all of them are looked at.
+        overlapping = self._overlapping.find_matches_as_indexes(folded, overlapping=True)
+        matches, taken_until = [], 0
+        for index, start, end in sorted(overlapping, key=_leftmost_then_longest):
+            if start < taken_until or not _is_whole(folded, start, end):
                 continue
-            taken_until = end
-        return mentions
+            if origins is None or (start in origins and end in origins):
+                matches.append((index, start, end) if origins is None else (index, origins[start], origins[end]))
+                taken_until = end
+        return matches
 
 
 def _fold_untrimmed(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _leftmost_then_longest(match: tuple[int, int, int]) -> tuple[int, int]:
+def _leftmost_then_longest(match: Match) -> tuple[int, int]:
     return match[1], -match[2]
 
 
-def _splits_a_word(text: str, position: int) -> bool:
-    return 0 < position < len(text) and _is_spaced_letter(text[position - 1]) and _is_spaced_letter(text[position])
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not (_joins_a_word(text[max(start - 1, 0) : start + 1]) or _joins_a_word(text[end - 1 : end + 1]))
+
+
+@lru_cache(2**16)
+def _joins_a_word(neighbours: str) -> bool:
+    return len(neighbours) == 2 and all(map(_is_spaced_letter, neighbours))
 
 
 @cache

@@ -21,7 +21,9 @@ MAX_WORDS = 5000
 
 
 class Choice(NamedTuple):
+    offered: list[RatedWord]
     words: list[RatedWord]
+    """Those offered that the lead did not leave out. Nothing unseen moves up in their place."""
     reaching_threshold: int
 
 
@@ -53,8 +55,8 @@ def choose_vocabulary(
 
     def choose(part: str, count: int) -> Choice:
         words = RatedWord.objects.filter(project=project_id, part=part, concreteness__gte=threshold)
-        top = words.order_by("-concreteness", "pk")[: count + len(left_out)]
-        return Choice([each for each in top if fold(each.word) not in left_out][:count], words.count())
+        top = list(words.order_by("-concreteness", "pk")[:count])
+        return Choice(top, [each for each in top if fold(each.word) not in left_out], words.count())
 
     return choose(RatedWord.Part.VERB, verbs), choose(RatedWord.Part.NOUN, nouns)
 
@@ -68,7 +70,7 @@ def run_vocabulary(running: RunningJob) -> None:
         verbs, nouns = (choice.words for choice in choose_vocabulary(near.project_id, **options))
         if not verbs:
             raise Refusal(
-                "No verb has a concreteness of {threshold} or more. Import a table, or lower the threshold.",
+                "No verb with a concreteness of {threshold} or more is left. Import a table, or lower the threshold.",
                 threshold=options["threshold"],
             )
         RatedWord.objects.filter(pk__any=[each.pk for each in verbs + nouns]).update(is_chosen=True)

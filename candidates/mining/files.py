@@ -71,11 +71,16 @@ def split_sentences(text: str) -> Iterator[str]:
     for line in text.splitlines():
         # The English rules add its abbreviations to the full stops of every script, the Chinese ones included.
         for sentence in segment("en", line):
-            start = 0
-            while start < len(sentence):
-                end = start + MAX_SENTENCE_LENGTH
-                if end < len(sentence):
-                    end = max(sentence.rfind(mark, start, end) for mark in " ，、；") + 1 or end
-                if piece := sentence[start:end].strip():
-                    yield piece
-                start = end
+            for piece in _pieces(sentence) if len(sentence) > MAX_SENTENCE_LENGTH else (sentence,):
+                if trimmed := piece.strip():
+                    yield trimmed
+
+
+def _pieces(sentence: str) -> Iterator[str]:
+    start = 0
+    while start < len(sentence):
+        end = start + MAX_SENTENCE_LENGTH
+        if end < len(sentence):
+            end = max(sentence.rfind(mark, start, end) for mark in " ，、；") + 1 or end
+        yield sentence[start:end]
+        start = end

@@ -53,10 +53,10 @@ def match_text(project_id: int, progress: Progress) -> dict[str, int]:
             addresses: list[int] = []
             found: list[int] = []
             for address, sentence in batch:
-                named = dict.fromkeys([numbers[mention.concept] for mention in matcher.find(sentence)])
+                named = matcher.concepts_in(sentence)
                 if len(named) > 1:
                     with_a_pair += 1
-                    found += named
+                    found += map(numbers.__getitem__, named)
                     addresses += [address] * len(named)
             counter.add(addresses, found)
             sentences += len(batch)

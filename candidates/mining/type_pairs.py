@@ -30,18 +30,24 @@ def pair_counts(project_id: int) -> dict[TypePair, int]:
     return counts
 
 
+def usual_among(type_pairs: list[TypePair]) -> list[TypePair]:
+    """Two audiences or two events in one sentence are mostly synonyms, and no shipped predicate relates them."""
+    usual = [(one, other) for one, other in type_pairs if one != other or fold(one) not in AUDIENCE + EVENT]
+    return usual or type_pairs
+
+
 def last_choice(project_id: int) -> list[TypePair]:
     job = Job.objects.filter(project=project_id, kind=SENTENCES.key, state=Job.State.DONE).order_by("pk").last()
     return [(subject, other) for subject, other in job.result["types"]] if job and job.result else []
 
 
 def chosen_type_pairs(project_id: int, named: Iterable[Sequence[str]] | None = None) -> list[TypePair]:
-    """Those named, spelt as the project spells them; else the lead's last choice; else every two types."""
+    """Those named, spelt as the project spells them; else the lead's last choice; else the usual ones."""
     types = Concept.objects.filter(project=project_id).values_list("type", flat=True).distinct()
     spellings = {fold(each): each for each in types}
     if not named:
         still_there = [pair for pair in last_choice(project_id) if set(pair) <= set(spellings.values())]
-        return still_there or list(pair_counts(project_id))
+        return still_there or usual_among(list(pair_counts(project_id)))
     try:
         return [(spellings[fold(subject)], spellings[fold(other)]) for subject, other in named]
     except KeyError as missing:

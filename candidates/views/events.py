@@ -1,5 +1,3 @@
-import re
-
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -15,6 +13,7 @@ from candidates.events.vocabulary import MAX_WORDS, NOUNS, THRESHOLD, VERBS, cho
 from candidates.standing import items_from, workload
 from candidates.steps import existing_task
 from candidates.views.steps import SourceForm, count_field, jobs_of_page, stages, start_posted
+from projects.jobs.kinds import JobKind
 from projects.views.shortcuts import posted
 
 USUAL_VOCABULARY = {"threshold": THRESHOLD, "verbs": VERBS, "nouns": NOUNS}
@@ -29,10 +28,10 @@ class VocabularyForm(forms.Form):
     threshold = forms.FloatField(label=_("Least concreteness"))
     verbs = forms.IntegerField(label=_("Verbs, at most"), min_value=1, max_value=MAX_WORDS)
     nouns = forms.IntegerField(label=_("Nouns, at most"), min_value=0, max_value=MAX_WORDS)
-    without = forms.CharField(label=_("Words to leave out"), help_text=_("Separated by commas."), required=False)
+    without = forms.Field(widget=forms.MultipleHiddenInput, required=False)
 
     def clean_without(self) -> list[str]:
-        return [word for word in re.split("[,，、;]", self.cleaned_data["without"]) if word.strip()]
+        return [word for word in self.cleaned_data["without"] or [] if "\0" not in word]
 
 
 class JoiningForm(forms.Form):
@@ -52,7 +51,7 @@ def events_page(request: HttpRequest, task_id: int) -> HttpResponse:
     lead, task = led_task(request, task_id)
     ratings, joining = RatingsForm(request), JoiningForm(posted(request, "join"))
     vocabulary = VocabularyForm(posted(request, "vocabulary") or posted(request, "preview") or USUAL_VOCABULARY)
-    steps: dict = {job_kinds.RATINGS: ratings, job_kinds.EVENTS: joining}
+    steps: dict[JobKind, forms.Form] = {job_kinds.RATINGS: ratings, job_kinds.EVENTS: joining}
     if posted(request, "vocabulary"):
         steps[job_kinds.VOCABULARY] = vocabulary
     if job := start_posted(lead, task, steps):

@@ -15,12 +15,12 @@ from candidates import job_kinds
 from candidates.mining.files import MAX_TYPE_LENGTH
 from candidates.mining.sentences import PAIRS_TO_SEND, examples_of
 from candidates.mining.triples import CONFIRMED
-from candidates.mining.type_pairs import TypePair, last_choice
+from candidates.mining.type_pairs import TypePair, last_choice, usual_among
 from candidates.standing import items_from, mined_so_far, workload
 from candidates.views.steps import SourceForm, count_field, jobs_of_page, stages, start_posted
 from projects.views.shortcuts import posted
 
-PAIRS_SHOWN = 12
+PAIRS_SHOWN = 8
 
 
 class ConceptsForm(SourceForm):
@@ -62,7 +62,7 @@ class SendingForm(forms.Form):
     count = count_field(_("Pairs to send"), PAIRS_TO_SEND)
 
     def __init__(self, data: QueryDict | None, type_pairs: list[dict[str, Any]], chosen: list[TypePair]) -> None:
-        ticked = chosen or [each["types"] for each in type_pairs]
+        ticked = chosen or usual_among([each["types"] for each in type_pairs])
         super().__init__(data, initial={"types": ["\t".join(types) for types in ticked]})
         self.fields["types"].choices = [  # type: ignore[attr-defined]
             ("\t".join(types), gettext("{0} → {1} ({2})").format(*types, intcomma(each["pairs"])))

@@ -51,7 +51,7 @@ def events_of(task):
 def test_the_vocabulary_is_the_most_concrete_words_of_each_part_of_speech(steps):
     assert steps.get("events/vocabulary/") == {"verbs": ["swallow", "lift"], "nouns": ["candy", "man", "null"]}
     chosen = steps.get("events/vocabulary/?threshold=2&verbs=2&nouns=1&without=Swallow")
-    assert chosen == {"verbs": ["lift", "think"], "nouns": ["candy"]}
+    assert chosen == {"verbs": ["lift"], "nouns": ["candy"]}
     assert "lower the threshold" in steps.job("events/vocabulary", threshold=4.95)["error"]
 
 
@@ -122,8 +122,10 @@ def test_the_page_previews_without_sending(site):
     browser, path = site.ada.browser(), f"/tasks/{site.task(kind='plausibility')}/events/"
     browser.post(path, {"action": "ratings", "file": SimpleUploadedFile("ratings.csv", RATINGS.encode())})
     run_jobs()
-    choice = {"threshold": 2, "verbs": 5, "nouns": 5, "without": "lift, swallow"}
-    assert ">think<" in browser.post(path, {"action": "preview", **choice}).text
+    choice = {"threshold": 2, "verbs": 5, "nouns": 5, "without": ["lift", "swallow"]}
+    preview = browser.post(path, {"action": "preview", **choice}).text
+    assert 'value="think">' in preview
+    assert 'value="lift" checked>' in preview
     run_jobs()
     assert not Item.objects.exists()
     job = browser.post(path, {"action": "vocabulary", **choice})

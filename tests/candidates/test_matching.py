@@ -41,8 +41,9 @@ words = st.text("abAß ｂﬁ雨鞋，…e\u0301", min_size=1, max_size=3)
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(words, max_size=6), st.lists(words, max_size=8).map("".join))
 def test_mentions_are_in_order_and_read_as_their_concepts(concepts, text):
-    previous_end = 0
-    for start, end, concept in Matcher(concepts).find(text):
+    matcher, previous_end = Matcher(concepts), 0
+    for start, end, concept in matcher.find(text):
         assert previous_end <= start < end
         assert fold(text[start:end]) == fold(concept)
         previous_end = end
+    assert matcher.concepts_in(text) == list(dict.fromkeys(mention.concept for mention in matcher.find(text)))

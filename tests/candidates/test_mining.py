@@ -117,6 +117,12 @@ def test_the_chosen_types_are_sent_most_frequent_first_and_never_twice(steps):
     assert "category, event" in steps.job("mining/sentences", types=[["evnt", "category"]])["error"]
 
 
+def test_two_events_are_asked_about_only_on_request(steps):
+    steps.text("Camping or running, take a tent.")
+    assert steps.run("mining/sentences")["added"] == 2
+    assert steps.run("mining/sentences", types=[["event", "event"]])["added"] == 1
+
+
 def test_confirmed_relations_become_salience_items_with_their_evidence(site, steps):
     steps.text(*GUIDE)
     relation = steps.run("mining/sentences")["task"]
