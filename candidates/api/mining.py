@@ -45,7 +45,7 @@ class PairChoiceSerializer(Plain):
         child=two_types(),
         required=False,
         allow_empty=False,
-        help_text="Each is the subject's type and the object's. By default the last choice, or at first the usual ones.",
+        help_text="Each is the subject's type and the object's. By default the last choice, or the usual ones.",
     )
     count = count_field(PAIRS_TO_SEND)
 

@@ -130,7 +130,8 @@ def test_the_page_uploads_chooses_and_removes(site, steps, django_capture_on_com
     job = browser.post(path, {"action": "upload", "file": SimpleUploadedFile("assertions.csv", ASSERTIONS.encode())})
     run_jobs()
     file = KnowledgeFile.objects.get()
-    assert (chosen := f"{path}?file={file.pk}") in browser.get(job.url).text
+    chosen = f"{path}?file={file.pk}"
+    assert chosen in browser.get(job.url).text
     assert "tent is a kind of shelter." in browser.get(chosen).text
     choice = {"action": "add", "min_weight": 1, "count": 10}
     assert "Tick at least one" in browser.post(chosen, choice).text
