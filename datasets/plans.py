@@ -109,12 +109,15 @@ def drop_plan(lead: Membership, task: Task) -> None:
 
 
 def catch_up(task: Task, progress: Progress = silent) -> None:
-    """Have the items that came later join the plan, if there is one. No more come until this transaction ends."""
+    """Have new and edited items join the plan, if there is one. No more come until this transaction ends."""
     if plan_of(task) is None:
         return
     lock_items_of(task)
-    if (plan := plan_of(task)) and task.items.work().filter(planned_overlap=None).exists():
-        _apply(plan, task, progress)
+    if plan := plan_of(task):
+        items = pd.DataFrame(task.items.work().values_list("key", "plan_rank"), columns=["key", "rank"])
+        # A rank is drawn from the item's key, so it also shows that an item has been edited.
+        if (items["rank"].abs() != drawn_order(items["key"], plan.seed)).any():
+            _apply(plan, task, progress)
 
 
 def start_due_jobs() -> None:

@@ -52,8 +52,10 @@ def select_rows(task: Task, options: Options, progress: Progress) -> Selection:
     progress(gettext_noop("Collecting labels"), 0.05)
     if task.kind == RANKING.key:
         rows, unfinished, reliability = _ranked(task)
+        upcoming = None
     else:
-        (rows, unfinished), reliability = _labelled(task, options.min_agreement), None
+        rows, waiting = _labelled(task, options.min_agreement)
+        unfinished, upcoming, reliability = len(waiting), waiting[~waiting["adversarial"]], None
     if rows["source"].isna().all():
         raise Refusal("There is nothing to release yet: no item has a label or all of its judgments.")
 
@@ -62,7 +64,7 @@ def select_rows(task: Task, options: Options, progress: Progress) -> Selection:
     is_planned = options.split == SplitMethod.CONCEPT and SplitPlan.objects.filter(task=task).exists()
     fixed = placements_of(task, options.split)
     ordinary = rows[rows["left_out"].isna() & ~rows["adversarial"]]
-    split = follow_placements(ordinary, fixed) if is_planned else _split(task, ordinary, options, fixed)
+    split = follow_placements(ordinary, fixed) if is_planned else _split(task, ordinary, upcoming, options, fixed)
     place(task, options.split, split.placements)
     rows["split"] = split.rows.reindex(rows.index).astype(object)
     _leave_out(rows, rows["split"] == LEFT_OUT, "crosses_splits")
@@ -78,7 +80,8 @@ def select_rows(task: Task, options: Options, progress: Progress) -> Selection:
     return Selection(rows, unfinished, len(split.placements.keys() & fixed.keys()), is_planned, reliability)
 
 
-def _labelled(task: Task, min_agreement: int | None) -> tuple[pd.DataFrame, int]:
+def _labelled(task: Task, min_agreement: int | None) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The finished items, and the others."""
     items = mark_adversarial(task, labelled_items(task))
     rows = items[items["source"].notna() | items["finished"]].assign(label=pd.col(task.spec.target), left_out=None)
     _leave_out(rows, rows["source"].isna(), "tied")
@@ -88,7 +91,7 @@ def _labelled(task: Task, min_agreement: int | None) -> tuple[pd.DataFrame, int]
         agreeing = judgments.loc[agrees, "item"].value_counts().reindex(rows.index, fill_value=0)
         _leave_out(rows, (rows["source"] == AGGREGATED) & (agreeing < min_agreement), "too_few_agree")
     _leave_out(rows, is_unconfirmed(rows), "adversarial_unconfirmed")
-    return rows, len(items) - len(rows)
+    return rows, items.drop(rows.index)
 
 
 def _ranked(task: Task) -> tuple[pd.DataFrame, int, dict[str, Any]]:
@@ -103,9 +106,11 @@ def _ranked(task: Task) -> tuple[pd.DataFrame, int, dict[str, Any]]:
     return scores.assign(key=keys, triple_id=keys, **constants), unfinished, rankings.reliability
 
 
-def _split(task: Task, triples: pd.DataFrame, options: Options, fixed: dict[str, str]) -> Split:
+def _split(
+    task: Task, triples: pd.DataFrame, upcoming: pd.DataFrame | None, options: Options, fixed: dict[str, str]
+) -> Split:
     if options.split == SplitMethod.CONCEPT:
-        return split_by_concept(triples, ratios=options.ratios, seed=options.seed, fixed=fixed)
+        return split_by_concept(triples, ratios=options.ratios, seed=options.seed, fixed=fixed, upcoming=upcoming)
     # A subject's list stays whole, and so do the spellings of one triple.
     groups = loose_keys(triples.assign(object="") if task.kind == RANKING.key else triples)
     return split_groups_at_random(triples, groups, ratios=options.ratios, seed=options.seed, fixed=fixed)

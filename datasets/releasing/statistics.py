@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.agreement import task_agreement
+from annotation.agreement import is_measured_on_sample, task_agreement
 from annotation.frames import judgment_frame
 from annotation.kinds import RANKING
 from annotation.models import Task
@@ -48,6 +48,7 @@ def card_statistics(task: Task, selection: Selection, train: pd.DataFrame) -> di
             for who, theirs in (("people", judgments[~is_simulated]), ("simulated", judgments[is_simulated]))
         },
         "agreement": {key: found for key, found in task_agreement(task).items() if found["judgments"]},
+        "is_agreement_sampled": is_measured_on_sample(task),
     }
     if task.kind == RANKING.key:
         return figures | {"reliability": selection.reliability}

@@ -13,8 +13,9 @@ from datasets.splitting.annealing import anneal
 from datasets.splitting.balance import Balance, stratify
 from datasets.splitting.bisection import bisect_twice
 from datasets.splitting.descent import descend
+from datasets.splitting.foresight import with_upcoming
 from datasets.splitting.graph import FREE, Graph
-from datasets.splitting.split import DEFAULT_RATIOS, LEFT_OUT, SPLITS, Integers, Split, generator, target_shares
+from datasets.splitting.split import DEFAULT_RATIOS, LEFT_OUT, SPLITS, Floats, Integers, Split, generator, target_shares
 
 
 def split_by_concept(
@@ -23,10 +24,12 @@ def split_by_concept(
     ratios: Sequence[float] = DEFAULT_RATIOS,
     seed: int = 0,
     fixed: Mapping[str, str] | None = None,
+    upcoming: pd.DataFrame | None = None,
 ) -> Split:
     """Keep as many triples as the ratios and an even mix of predicates and labels allow.
 
-    `fixed` gives the folded concepts that are already placed. The order of the rows does not affect the result.
+    `fixed` gives the folded concepts that are already placed. `upcoming` triples will join a later split: they are in
+    no part of the result, but its concepts are placed so as to keep them too. The order of the rows has no effect.
     """
     shares = target_shares(ratios)
     if triples.empty:
@@ -38,7 +41,14 @@ def split_by_concept(
     order = np.lexsort((strata, tails, heads))
     graph, node_of = Graph(heads[order], tails[order], strata[order], pins).without_leaves()
 
-    placing = _best_placing(graph, Balance(shares, leanings), generator(seed))[node_of]
+    balance, rng = Balance(shares, leanings), generator(seed)
+
+    if upcoming is not None and graph.free.any() and (whole := with_upcoming(triples, upcoming)) is not None:
+        foreseen = split_by_concept(whole, ratios=ratios, seed=seed, fixed=fixed).placements
+        wishes = np.array([SPLITS.index(foreseen[each]) if each in foreseen else FREE for each in concepts])
+        placing = descend(graph, balance, _start_from(wishes, graph, node_of, shares), rng)[node_of]
+    else:
+        placing = _best_placing(graph, balance, rng)[node_of]
 
     names = np.array(SPLITS, dtype=object)[placing]
     kept = placing[heads] == placing[tails]
@@ -52,6 +62,13 @@ def follow_placements(triples: pd.DataFrame, placed: Mapping[str, str]) -> Split
     kept = subjects.notna() & (subjects == objects)
     placements = {concept: placed[concept] for concept in concepts_of(triples[kept])}
     return Split(subjects.where(kept, LEFT_OUT).astype(str), placements)
+
+
+def _start_from(wishes: Integers, graph: Graph, node_of: Integers, shares: Floats) -> Integers:
+    """A node stands for a concept and its leaves, and goes where most of them were foreseen."""
+    votes = np.tile(shares / 2, (graph.size, 1))
+    np.add.at(votes, (node_of[wishes != FREE], wishes[wishes != FREE]), 1)
+    return np.where(graph.free, np.where(shares > 0, votes, -1).argmax(axis=1), graph.pins)
 
 
 def _best_placing(graph: Graph, balance: Balance, rng: np.random.Generator) -> Integers:

@@ -1,5 +1,6 @@
 from collections import Counter
 
+from annotation.identity import item_key
 from annotation.models import Item
 from datasets.models import Placement
 from datasets.plans import start_due_jobs
@@ -102,3 +103,11 @@ def test_a_plan_needs_triples_and_sound_settings(site):
     task = site.task(triples(2))
     for settings in ({"judgments": [0, 3, 3]}, {"judgments": [1]}, {"ratios": [0, 0, 0]}):
         site.ada.post(f"tasks/{task}/split-plan/", settings, 400)
+
+
+def test_an_edited_item_joins_the_plan_again_at_the_next_release(site):
+    task = site.task(triples(4, salience="1"))
+    plan(site, task)
+    edited = {"subject": "other", "predicate": "requires", "object": "words"}
+    Item.objects.filter(external_id="t0").update(content=edited, key=item_key(edited.values()))
+    assert sum(site.ada.release(task)[0]["sizes"].values()) == 4

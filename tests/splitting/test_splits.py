@@ -131,12 +131,20 @@ def test_the_real_triples_are_mostly_kept_in_splits_of_the_right_size_and_mix(re
         assert part.to_dict() == pytest.approx(real[column].value_counts(normalize=True).to_dict(), abs=0.04)
 
 
-def test_a_growing_project_keeps_its_released_rows_and_stays_near_the_ratios(real):
+def test_a_growing_project_keeps_its_released_rows_and_looks_ahead_to_its_candidates(real):
     fixed, released = {}, pd.Series(dtype=str)
-    for size in (10, 100, 1_000, 5_000, len(real)):
-        split = split_by_concept(real.iloc[:size], fixed=fixed)
+    for size in (2_000, len(real)):
+        split = split_by_concept(real.iloc[:size], fixed=fixed, upcoming=real.iloc[size:])
         assert split.rows.loc[released.index].tolist() == released.tolist()
+        assert shares(split) == pytest.approx([0.7, 0.15, 0.15], abs=0.02)
         fixed |= split.placements
         released = split.rows[split.rows != LEFT_OUT]
-    assert len(released) >= 0.65 * len(real)
-    assert shares(split) == pytest.approx([0.7, 0.15, 0.15], abs=0.05)
+    assert len(released) >= 0.78 * len(real)
+
+
+def test_triples_that_only_candidates_connect_are_placed_together():
+    present = graph((f"{n} of {group}", f"thing {n} of {group}") for group in range(10) for n in range(2))
+    upcoming = graph((f"{word}0 of {n}", f"{word}1 of {n}") for n in range(10) for word in ("", "thing "))
+    split = split_by_concept(present, ratios=(6, 2, 2), upcoming=upcoming)
+    assert split.sizes == {"train": 12, "dev": 4, "test": 4, LEFT_OUT: 0}
+    assert split.rows.tolist()[::2] == split.rows.tolist()[1::2]
