@@ -1,4 +1,4 @@
-"""The concept split on the real triples, at scale, on awkward data, and over several releases. Times are CPU seconds."""
+"""The concept split on the real triples, at scale, on awkward data and over several releases, in CPU seconds."""
 
 import argparse
 import json

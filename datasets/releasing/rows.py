@@ -1,5 +1,6 @@
 """Which of a task's triples a release holds, in which split, and why the others are left out."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +40,8 @@ class Selection:
     unfinished: int
     placed_earlier: int
     is_planned: bool
+    digest: str
+    """Of the triples that were split."""
     reliability: dict[str, Any] | None
     """Of a ranking's scores."""
 
@@ -64,7 +67,13 @@ def select_rows(task: Task, options: Options, progress: Progress) -> Selection:
     is_planned = options.split == SplitMethod.CONCEPT and SplitPlan.objects.filter(task=task).exists()
     fixed = placements_of(task, options.split)
     ordinary = rows[rows["left_out"].isna() & ~rows["adversarial"]]
-    split = follow_placements(ordinary, fixed) if is_planned else _split(task, ordinary, upcoming, options, fixed)
+    digest = hashlib.sha256("".join(ordinary["key"].tolist()).encode()).hexdigest()
+    # A second search could keep a few more of the same triples, and the same data would no longer give the same bytes.
+    same = task.releases.filter(method=SplitMethod.CONCEPT, is_superseded=False, statistics__digest=digest)
+    if is_planned or (options.split == SplitMethod.CONCEPT and same.exists()):
+        split = follow_placements(ordinary, fixed)
+    else:
+        split = _split(task, ordinary, upcoming, options, fixed)
     place(task, options.split, split.placements)
     rows["split"] = split.rows.reindex(rows.index).astype(object)
     _leave_out(rows, rows["split"] == LEFT_OUT, "crosses_splits")
@@ -77,7 +86,7 @@ def select_rows(task: Task, options: Options, progress: Progress) -> Selection:
     if rows["split"].isna().all():
         reasons = ", ".join(f"{reason} {count}" for reason, count in rows["left_out"].value_counts().items())
         raise Refusal("There is nothing to release: every labelled item is left out ({reasons}).", reasons=reasons)
-    return Selection(rows, unfinished, len(split.placements.keys() & fixed.keys()), is_planned, reliability)
+    return Selection(rows, unfinished, len(split.placements.keys() & fixed.keys()), is_planned, digest, reliability)
 
 
 def _labelled(task: Task, min_agreement: int | None) -> tuple[pd.DataFrame, pd.DataFrame]:

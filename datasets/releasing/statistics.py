@@ -28,6 +28,7 @@ def size_statistics(task: Task, selection: Selection) -> dict[str, Any]:
         "adversarial": int(released["adversarial"].sum()),
         "placed_earlier": selection.placed_earlier,
         "is_planned": selection.is_planned,
+        "digest": selection.digest,
     }
 
 

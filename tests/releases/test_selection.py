@@ -130,3 +130,11 @@ def test_splitting_afresh_is_audited_major_and_keeps_a_models_choices_in_train(s
     assert set(chosen) <= {row["triple_id"] for row in rows_of(later, "train")}
     assert Release.objects.get(pk=first["release"]).is_superseded
     assert Release.objects.last().task.project.audit_entries.filter(message="Split {task} afresh").count() == 1
+
+
+def test_the_same_triples_are_not_split_a_second_time(site, monkeypatch):
+    task = site.task(linked_triples(60))
+    first, _ = site.ada.release(task)
+    monkeypatch.setattr(rows, "split_by_concept", None)
+    again, _ = site.ada.release(task)
+    assert (again["sha256"], again["left_out"]["crosses_splits"] > 0) == (first["sha256"], True)

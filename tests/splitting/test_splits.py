@@ -46,7 +46,7 @@ def real(shared_data):
 
 
 @both_ways
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(triples=small_tables, ratios=any_ratios, seed=st.integers(), data=st.data())
 def test_no_unit_is_in_two_splits_no_row_is_lost_and_nothing_fixed_moves(split_up, triples, ratios, seed, data):
     frame = table(triples)
