@@ -1,0 +1,62 @@
+"""The default plausibility model on PEP-3k: three ways to make folds, and what binning fewer nouns costs.
+
+BSEE_SHARED_DATA=DIR python -m benchmarks.plausibility
+"""
+
+import argparse
+import re
+
+import pandas as pd
+
+from benchmarks.harness import finish
+from benchmarks.plausibility_tables import Figures, pep3k, record, shared
+from bsee.commands._modeling import feature_cache
+from modeling.plausibility.bins import Bins
+from modeling.plausibility.coverage import first_binned, randomly_binned
+from modeling.plausibility.crossval import accuracies
+from modeling.plausibility.lexicon import FIELDS, Lexicon, nouns_of
+from modeling.plausibility.model import lexicon_for
+from modeling.plausibility.settings import Settings
+
+FOLDS = {"random folds": None, "unseen objects": "object", "unseen verbs": "predicate"}
+GOALS = {"random folds": 0.93, "unseen objects": 0.88, "unseen verbs": 0.82}
+SHARE = 0.2
+SIMPLE_SENTENCE = re.compile(r"^The (.+) (\w+) the (.+)\.$")
+
+
+def events_adapt() -> pd.DataFrame:
+    """Kauf, Ivanova and others' sentences of the form "The X verbed the Y.", plausible or not by design."""
+    items = pd.read_csv(shared("events-adapt/items.csv")).query("voice == 'active' and type in ['AI', 'AAN']")
+    events = items["sentence"].str.extract(SIMPLE_SENTENCE).set_axis(FIELDS, axis=1)
+    return events.assign(label=(items["design"] == "plausible").astype(int)).dropna().drop_duplicates(FIELDS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0)
+    options, figures = parser.parse_args(), Figures()
+    settings = Settings(seed=options.seed)
+
+    def measure(name: str, table: pd.DataFrame, lexicon: Lexicon, *kinds: str) -> None:
+        for kind in kinds:
+            found = accuracies(table, lexicon.encode(table), settings, runs=options.runs, group_by=FOLDS[kind])
+            record(figures, f"{name}, {kind}", found)
+
+    table, lexicon = pep3k(settings)
+    uses = nouns_of(table)
+    count = round(SHARE * len(uses))
+    measure("all bins", table, lexicon, *FOLDS)
+    measure("20% least certain", table, lexicon.knowing(first_binned(lexicon, uses, count)), *FOLDS)
+    measure("no bins", table, lexicon.knowing(Bins()), *FOLDS)
+    measure("20% at random", table, lexicon.knowing(randomly_binned(lexicon.bins, count, options.seed)), "random folds")
+    other = events_adapt()
+    measure(f"EventsAdapt ({len(other)})", other, lexicon_for(other, Bins(), settings, feature_cache()), *FOLDS)
+
+    checks = {f"{kind} reach {goal}": figures[f"all bins, {kind}"] >= goal for kind, goal in GOALS.items()}
+    loss = figures["all bins, random folds"] - figures["20% least certain, random folds"]
+    finish(figures, checks | {"binning 20% costs at most a point": round(loss, 3) <= 0.01})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Attributes of nouns, or of pairs of nouns, predicted from a few that are labelled."""
