@@ -64,7 +64,7 @@ def read_items(
     With `any_labels`, a label that names no option is kept as text: for callers that only pass rows on.
     """
     table = read_table(path, _columns(kind, required), name=name)
-    for column in (*_required_fields(kind), *required):
+    for column in (*_filled_fields(kind), *required):
         table.check_filled(column)
     for field in kind.fields:
         table.check_length(field, max_length(kind))
@@ -106,7 +106,7 @@ def made_identity(kind: Kind, fields: Iterable[str]) -> tuple[str, str]:
     return made, id_key(made) if kind.is_known_by_id else made
 
 
-def _required_fields(kind: Kind) -> list[str]:
+def _filled_fields(kind: Kind) -> list[str]:
     return [] if kind.is_known_by_id else [field for field in kind.fields if field not in kind.optional_fields]
 
 
@@ -116,7 +116,7 @@ def _text_or_id(table: Table, kind: Kind) -> list[str]:
     texts = [text if text.strip() else bare_id(given) for text, given in cells]
     if "" in texts:
         raise Refusal(
-            "{file}, row {row}: an item needs a text or an id, in a column named text or id.",
+            "{file}, row {row}: an item needs a text or an id.",
             file=table.name,
             row=table.row_numbers[texts.index("")],
         )
@@ -127,7 +127,7 @@ def _columns(kind: Kind, required: Sequence[str]) -> list[Column]:
     optional = [*(question.key for question in kind.questions), "explanation"]
     return [
         Column(kind.id_field, ID_ALIASES + (("item",) if kind.is_known_by_id else ()), required=False),
-        *(Column(field, ALIASES.get(field, ()), field in _required_fields(kind)) for field in kind.fields),
+        *(Column(field, ALIASES.get(field, ()), field not in kind.optional_fields) for field in kind.fields),
         *(
             Column(name, ALIASES.get(name, ()) + (TARGET_ALIASES if name == kind.target else ()), name in required)
             for name in optional

@@ -11,7 +11,7 @@ import pandas as pd
 from annotation.identity import item_key
 from annotation.item_files import bare_id
 from projects.errors import Refusal
-from projects.tables.cells import cell_text, excerpt
+from projects.tables.cells import cell_text, excerpt, parse_number
 from projects.tables.table import Table
 
 TEXT_FIELDS = ("text", "content", "sentence")
@@ -137,8 +137,8 @@ def _time(annotation: dict[str, Any]) -> datetime | None:
 
 
 def _seconds(annotation: dict[str, Any]) -> float | None:
-    seconds = annotation.get("lead_time")
-    return float(seconds) if isinstance(seconds, int | float) and 0 < seconds <= MAX_SECONDS else None
+    seconds = parse_number(cell_text(annotation.get("lead_time")))
+    return seconds if seconds and 0 < seconds <= MAX_SECONDS else None
 
 
 def _field_text(value: object) -> str:

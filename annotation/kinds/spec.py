@@ -88,6 +88,11 @@ class Question:
         """What has a label of its own: the landmarks, or else the options."""
         return self.bounds or self.options
 
+    @property
+    def is_numbered(self) -> bool:
+        """Whether each option reads as a digit, which must then be its key on the desk."""
+        return all(re.fullmatch("[0-9]", option.label) for option in self.options)
+
     def label_of(self, key: str | None) -> str:
         return next((option.label for option in self.options if option.key == key), "")
 

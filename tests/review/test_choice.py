@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from annotation.models import Item
@@ -44,11 +46,18 @@ def test_questions_that_cannot_be_asked_are_refused(site, given):
     site.ada.post("tasks/", {"project": site.project, "kind": "choice"} | given, status=400)
 
 
+def test_an_option_that_is_a_digit_has_that_key(site):
+    task = site.task(kind="choice", questions=[{"options": [0, 1, 5]}])
+    page = site.bo.browser().get(f"/tasks/{task}/desk/").text
+    assert re.findall(r'data-option="(.)".*?<kbd[^>]*>(.)', page, re.DOTALL) == [("0", "0"), ("1", "1"), ("5", "5")]
+
+
 def test_an_item_is_its_id(site):
     task = site.task([{"id": each, "text": "same"} for each in ("aB", "Ab", "Ab ")], kind="choice")
     assert sorted(Item.objects.values_list("external_id", flat=True)) == ["Ab", "aB"]
     assert "different item" in site.ada.upload(task, [{"id": "aB", "text": "other"}])["error"]
-    assert "row 2" in site.ada.upload(task, [{"note": "neither"}])["error"]
+    assert "no column named text" in site.ada.upload(task, [{"id": "c", "review": "Fine"}])["error"]
+    assert "row 3" in site.ada.upload(task, b"My title\nid,text,note\n,,neither\n")["error"]
 
 
 def test_the_page_changes_questions_freely_until_they_are_in_use(site):

@@ -107,7 +107,7 @@ def test_a_label_studio_export_is_read_whole(site):
     span = {"type": "labels", "from_name": "names", "value": {"start": 0, "end": 1, "labels": ["X"]}}
     stars = {"type": "rating", "from_name": "stars", "value": {"rating": 4}}
     first = [
-        annotation(3, chose("tone", "Kind"), stars, span, lead_time=4.2, created_at="2026-03-08T14:43:26Z"),
+        annotation(3, chose("tone", "Kind"), stars, span, lead_time="4.2", created_at="2026-03-08T14:43:26Z"),
         annotation(3, chose("tone", "Rude"), created_at="2026-03-01T00:00:00Z"),
         annotation(4, was_cancelled=True, created_at="2026-03-01T00:00:00Z"),
     ]
