@@ -238,6 +238,8 @@ def _store(task: Task, changes: Changes, progress: Progress) -> None:
     if len(new) >= items.LARGE_IMPORT:
         for model in (Membership, Assignment, Judgment):
             refresh_statistics(model)
+    # Left to the commit, these checks would run while the items and the job's row are locked.
+    connection.check_constraints()
     _sort_out(task, [member.pk for member in changes.members.values()])
     touched = {item for item, _ in changes.new} | set(revised.values_list("item", flat=True))
     settle_slots(task.items.filter(pk__any=list(touched)))

@@ -46,9 +46,9 @@ def imported_members(project: Project, names: Sequence[str]) -> dict[str, Member
 
     They have no account, and are never someone who has one: a name that is taken gets a suffix.
     """
-    lock_until_commit(f"members {project.pk}")
+    lock_until_commit(f"imported members {project.pk}")
     everyone = list(project.members.all())
-    imported = [member for member in everyone if member.is_imported]
+    imported = [member for member in everyone if member.is_imported and not member.removed_at]
     known = {member.name_elsewhere: member for member in imported}
     # Our own export calls them by the name that they have here.
     asked = set(names)
@@ -128,6 +128,10 @@ def revoke_access(lead: Membership, member: Membership) -> None:
 @transaction.atomic
 def remove_member(lead: Membership, member: Membership) -> None:
     require_lead(lead)
+    if member.is_imported:
+        raise Refusal(
+            "{name} is imported, and has no access to end. Set their judgments aside instead.", name=member.name
+        )
     lock_until_commit(f"members {lead.project_id}")
     if not lead.project.members.leads().exclude(pk=member.pk).exists():
         raise Refusal("A project needs a lead. Add another before removing this one.")
@@ -138,7 +142,7 @@ def remove_member(lead: Membership, member: Membership) -> None:
 @transaction.atomic
 def restore_member(lead: Membership, member: Membership) -> None:
     require_lead(lead)
-    if member.user is None and not (member.is_simulated or (member.is_imported and member.name_elsewhere)):
+    if member.user is None and not member.is_simulated:
         raise Refusal("The account of {name} has been deleted.", name=member.name)
     Membership.objects.filter(pk=member.pk).update(removed_at=None)
     log_action(lead, "Brought back {name}", name=member.name)
@@ -155,7 +159,7 @@ def remove_everywhere(administrator: User, user: User) -> None:
 
 def leave(member: Membership) -> bool:
     """End a membership and free what it held, inside the caller's transaction. False if it had ended before."""
-    if not Membership.objects.active().filter(pk=member.pk).update(removed_at=timezone.now()):
+    if not Membership.objects.active().filter(pk=member.pk).update(removed_at=timezone.now(), name_elsewhere=""):
         return False
     if member.user and member.user.home_project_id:
         _forget_credentials(member.user)

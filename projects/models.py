@@ -69,7 +69,7 @@ class Membership(models.Model):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     folded_name = models.TextField()
     role = models.CharField(_("role"), max_length=16, choices=Role, default=Role.ANNOTATOR)
-    # What the files of judgments call an imported worker.
+    # What the files of judgments call an imported worker, until they are erased.
     name_elsewhere = models.TextField(blank=True, db_default="", default="")
     is_simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotation.models import Assignment, Item, Judgment, Seat
 from annotation.seats import set_aside
@@ -71,6 +72,16 @@ def test_a_worker_is_never_the_member_of_the_same_name(site):
     assert not Assignment.objects.filter(member=site.bo.id).exists()
     for again in (rows, site.ada.get(f"tasks/{task}/judgments.csv")):
         assert imported(site, task, again)["existing"] == 4
+
+
+def test_an_erased_worker_leaves_no_name(site):
+    task = site.task(kind="choice")
+    imported(site, task, table("a di@example.com x"))
+    worker = Membership.objects.get(role="imported")
+    site.ada.request("delete", f"projects/{site.project}/members/{worker.pk}/", status=400)
+    site.ada.browser().post(reverse("erase-member", args=[site.project, worker.pk]))
+    assert "example.com" not in str(list(Membership.objects.values()))
+    assert exported(site, task) == ["a Erased person 1 label x"]
 
 
 @pytest.mark.parametrize(
