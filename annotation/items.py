@@ -1,4 +1,4 @@
-"""Adding items to a task. Rows are laid out as `read_items` gives them, and may have a `provenance` column."""
+"""Adding items to a task. Rows are laid out as `read_items` gives them, and may have `provenance` and `taken`."""
 
 import json
 from collections.abc import Iterator
@@ -84,15 +84,17 @@ def insert_new_items(task: Task, comparison: Comparison, progress: Progress = si
     contents = [dict(zip(fields, values, strict=True)) for values in new[list(fields)].to_numpy().tolist()]
     keys, external_ids = new["key"].tolist(), new[task.spec.id_field].tolist()
     origins = new["provenance"].tolist() if "provenance" in new else [{}] * len(new)
+    slots = new["taken"].tolist() if "taken" in new else [0] * len(new)
+    opening = task.opening
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for done, (key, external_id, content, origin) in enumerate(
-            zip(keys, external_ids, contents, origins, strict=True)
+        for done, (key, external_id, content, origin, taken) in enumerate(
+            zip(keys, external_ids, contents, origins, slots, strict=True)
         ):
             progress(gettext_noop("Adding items"), done / len(keys))
-            yield task.pk, key, external_id, json.dumps(content), json.dumps(origin), task.opening
+            yield task.pk, key, external_id, json.dumps(content), json.dumps(origin), opening, taken
 
-    copy_rows(Item, ["task_id", "key", "external_id", "content", "provenance", "wanted"], rows())
+    copy_rows(Item, ["task_id", "key", "external_id", "content", "provenance", "wanted", "taken"], rows())
     if len(keys) >= LARGE_IMPORT:
         refresh_statistics(Item)
     _complete(comparison.completed)

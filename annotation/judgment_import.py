@@ -72,18 +72,18 @@ def run_import(running: RunningJob) -> None:
         is_preview = running.params["preview"]
         questions, answers = fitted_answers(task, file.answers)
         result.update(file.notes | _describe(task, file, questions, answers))
-        ids, result["new_items"] = _item_ids(task, file, store=not is_preview)
+        ids, new_items = _item_ids(task, file, store=not is_preview)
         sheets = _sheets(answers, file.skips, ids)
         _check_sheets(task, name, sheets)
         changes = _changes(task, sheets)
-        result.update(_figures(task, sheets, changes))
+        result.update(_figures(task, sheets, changes), new_items=len(new_items))
         if is_preview:
             head = answers[["item", "worker", "question", "label"]].head(PREVIEW_ROWS)
             result["preview"] = [[int(row), *cells] for row, *cells in head.itertuples()]
             return
 
         replace_questions(task, questions)
-        _store(task, changes, portion(running.progress, 0.3, 0.7))
+        _store(task, changes, new_items, portion(running.progress, 0.3, 0.7))
         running.progress(gettext_noop("Saving"), 0.7)
         log_action(
             running.lead,
@@ -95,15 +95,19 @@ def run_import(running: RunningJob) -> None:
         discard_upload(running.job)
 
 
-def _item_ids(task: Task, file: JudgmentFile, *, store: bool) -> tuple[dict[str, int], int]:
-    """The database id of each of the file's items, and how many of them are new."""
+def _item_ids(task: Task, file: JudgmentFile, *, store: bool) -> tuple[dict[str, int], set[int]]:
+    """The database id of each of the file's items, and the new ones among those."""
     if not task.spec.is_known_by_id:
-        return stored_items(task, file), 0
+        return stored_items(task, file), set()
     rows = item_rows(file)
-    comparison = items.compare(task, rows, file.answers.name)
+    # A new item is stored with its slots taken, which saves writing each row twice.
+    judges = file.answers.frame.drop_duplicates(["item", "worker"])["item"].value_counts()
+    taken = judges.reindex(rows[task.spec.id_field], fill_value=0).to_numpy()
+    comparison = items.compare(task, rows.assign(taken=taken), file.answers.name)
     ids = items.insert_new_items(task, comparison) if store else comparison.stored
     pairs = enumerate(zip(rows[task.spec.id_field].tolist(), comparison.keys, strict=True), 1)
-    return {item: ids.get(key, -place) for place, (item, key) in pairs}, comparison.summary["added"]
+    by_name = {item: ids.get(key, -place) for place, (item, key) in pairs}
+    return by_name, set(by_name.values()) - set(comparison.stored.values())
 
 
 def _sheets(answers: pd.DataFrame, skips: list[tuple[int, str, str]], ids: dict[str, int]) -> dict[Pair, Sheet]:
@@ -206,14 +210,15 @@ def _figures(task: Task, sheets: dict[Pair, Sheet], changes: Changes) -> dict[st
     }
 
 
-def _store(task: Task, changes: Changes, progress: Progress) -> None:
+def _store(task: Task, changes: Changes, new_items: set[int], progress: Progress) -> None:
     Membership.objects.bulk_create([member for member in changes.members.values() if not member.pk])
     seats = [Seat(task=task, member=member, standing=Standing.PASSED) for member in changes.members.values()]
     Seat.objects.bulk_create(seats, ignore_conflicts=True)
     with connection.cursor() as cursor:
         cursor.execute(RESERVE_IDS, [len(changes.new)])
         new = dict(zip((pk for (pk,) in cursor.fetchall()), changes.new.items(), strict=True))
-    now = timezone.now()
+    # As text, written once: few values differ among very many rows.
+    now, as_json = timezone.now().isoformat(), cache(lambda pairs: json.dumps(dict(pairs)))
 
     def assignments() -> Iterator[tuple[Any, ...]]:
         for done, (pk, ((item, worker), sheet)) in enumerate(new.items()):
@@ -231,7 +236,14 @@ def _store(task: Task, changes: Changes, progress: Progress) -> None:
         ((pk, revision, changes.revised[pk]) for pk, revision in list(revised.values_list("pk", "revision"))),
     )
     rows = (
-        (pk, revision, json.dumps(sheet.answers), task.instructions_version, sheet.seconds, sheet.time or now)
+        (
+            pk,
+            revision,
+            as_json(tuple(sheet.answers.items())),
+            task.instructions_version,
+            sheet.seconds,
+            sheet.time or now,
+        )
         for pk, revision, sheet in judgments
     )
     copy_rows(Judgment, ["assignment_id", "revision", "answers", "instructions_version", "seconds", "created_at"], rows)
@@ -240,15 +252,17 @@ def _store(task: Task, changes: Changes, progress: Progress) -> None:
             refresh_statistics(model)
     # Left to the commit, these checks would run while the items and the job's row are locked.
     connection.check_constraints()
-    _sort_out(task, [member.pk for member in changes.members.values()])
+    set_aside = _sort_out(task, [member.pk for member in changes.members.values()])
     touched = {item for item, _ in changes.new} | set(revised.values_list("item", flat=True))
-    settle_slots(task.items.filter(pk__any=list(touched)))
+    settle_slots(task.items.filter(pk__any=list(touched - new_items | set_aside)))
 
 
-def _sort_out(task: Task, member_ids: list[int]) -> None:
-    """An answer to a gold item is a check, and whoever is set aside stays so."""
+def _sort_out(task: Task, member_ids: list[int]) -> set[int]:
+    """An answer to a gold item is a check, and whoever is set aside stays so. Returns the items of the latter."""
     counted = task.assignments.filter(member__pk__any=member_ids, counts=True)
     counted.filter(item__in=task.items.bank()).update(counts=False, is_check=True, is_correct=False)
     regrade_checks(task)
-    if aside := list(task.seats.filter(is_set_aside=True).values_list("member", flat=True)):
-        counted.filter(member__pk__any=aside).update(counts=False, is_set_aside=True)
+    aside = counted.filter(member__in=task.seats.filter(is_set_aside=True).values("member"))
+    item_ids = set(aside.values_list("item", flat=True))
+    aside.update(counts=False, is_set_aside=True)
+    return item_ids

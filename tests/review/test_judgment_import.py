@@ -51,6 +51,7 @@ def test_importing_again_adds_only_what_is_new(site):
     assert (result["added"], result["existing"], result["revised"]) == (1, 1, 1)
     assert exported(site, task) == ["a w1 q y", "a w1 r y", "b w1 q y", "b w2 q x"]
     assert Judgment.objects.count() == 4
+    assert dict(Item.objects.values_list("external_id", "taken")) == {"a": 1, "b": 2}
 
 
 def test_our_export_round_trips_and_doubles_nothing_in_its_own_task(site):
@@ -112,6 +113,7 @@ def test_gold_items_grade_the_workers_and_whoever_is_set_aside_stays_so(site):
     set_aside(Membership.objects.get(project=site.project, role="lead"), Seat.objects.get())
     imported(site, task, table("t1 w 1"))
     assert exported(site, task) == []
+    assert not Item.objects.filter(taken__gt=0).exists()
 
 
 def test_a_label_studio_export_is_read_whole(site):
