@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
@@ -63,7 +64,7 @@ def run_import(running: RunningJob) -> None:
         lock_items_of(task)
         rows, figures = new_sets(task, file.frame.to_dict("records")) if makes_sets else (file.frame, {})  # type: ignore[arg-type]
         origin = {"source": "file", "file": name}
-        comparison = items.compare(task, rows.assign(provenance=[origin] * len(rows)), name)
+        comparison = items.compare(task, rows.assign(provenance=pd.Series([origin] * len(rows), rows.index)), name)
         result.update(comparison.summary | figures, understood=file.understood)
         if is_gold:
             result.update(gold.check_gold(task, comparison, name))

@@ -72,8 +72,9 @@ class FilterForm(forms.Form):
         """None at all for a filter that makes no sense: a change to all that match must never reach further."""
         if not self.is_valid():
             return self.task.items.none()
-        label = self.labels.get(self.cleaned_data.get("label", ""))
-        return find_items(self.task, **self.cleaned_data | {"label": label})
+        given = dict(self.cleaned_data)
+        label = self.labels.get(given.pop("label", ""))
+        return find_items(self.task, label=label, **given)
 
 
 class TickedField(forms.TypedMultipleChoiceField):
@@ -110,8 +111,8 @@ class BulkForm(forms.Form):
 
 
 class EditForm(forms.Form):
-    def __init__(self, item: Item, *args: Any) -> None:
-        super().__init__(*args, initial=item.content, prefix="edit")
+    def __init__(self, item: Item, data: QueryDict | None) -> None:
+        super().__init__(data, initial=item.content, prefix="edit")
         self.item, spec = item, item.task.spec
         for field in spec.fields:
             self.fields[field] = forms.CharField(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import F, FilteredRelation, Q, TextField
+from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, TextField
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
@@ -12,7 +12,6 @@ from annotation.models import Assignment, ItemQuerySet, Label, Task
 
 PRECEDENCE = (Label.Source.ADJUDICATED, Label.Source.AGGREGATED, Label.Source.IMPORTED)
 UNLABELLED = "none"
-DISPUTED = Q(aggregated__is_disputed=True, adjudicated__isnull=True)
 MOST_DOUBTFUL = (F("aggregated__confidence").asc(nulls_last=True), "pk")
 ORDERS: dict[str, tuple[Any, ...]] = {"": ("-priority", "pk"), "doubt": MOST_DOUBTFUL, "newest": ("-pk",)}
 MAX_CHOICES = 500
@@ -23,6 +22,15 @@ def with_labels(items: ItemQuerySet) -> ItemQuerySet:
     return items.alias(
         **{each.value: FilteredRelation("labels", condition=Q(labels__source=each)) for each in PRECEDENCE}
     )
+
+
+def disputed(items: ItemQuerySet) -> ItemQuerySet:
+    return items.filter(_has_label(Label.Source.AGGREGATED, is_disputed=True), ~_has_label(Label.Source.ADJUDICATED))
+
+
+def _has_label(source: str, **conditions: Any) -> Exists:
+    """Not a test for null on a joined label: the planner would expect one row of that, and probe for each item."""
+    return Exists(Label.objects.filter(item=OuterRef("pk"), source=source, **conditions))
 
 
 def find_items(
@@ -49,13 +57,13 @@ def find_items(
         answers = (_text(label[0], f"{each}__answers") for each in PRECEDENCE)
         items = items.alias(answer=Coalesce(*answers)).filter(answer=label[1])
     for each in PRECEDENCE if source else ():
-        items = items.alias(**{f"{each}_answer": _text(task.spec.target, f"{each}__answers")})
-        items = items.filter(**{f"{each}_answer__isnull": each != source})
+        labelled = _has_label(each, answers__has_key=task.spec.target)
+        items = items.filter(labelled if each == source else ~labelled)
         if each == source:
             break
     match state:
         case "disputed":
-            items = items.filter(DISPUTED)
+            items = disputed(items)
         case "flagged":
             items = items.filter(pk__in=open_flags(task).values("assignment__item"))
         case "unfinished":

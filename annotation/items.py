@@ -154,7 +154,7 @@ def _with_stored_keys(task: Task, rows: pd.DataFrame, source: str) -> tuple[pd.D
         at for at, each in enumerate(ids) if each in owners and (spec.is_known_by_id or owners[each] != keys[at])
     ]
     found = task.items.filter(external_id__any=[ids[at] for at in doubtful])
-    stored = {each: rest for each, *rest in found.values_list("external_id", "pk", "content", "provenance")}
+    stored = {row[0]: row[1:] for row in found.values_list("external_id", "pk", "content", "provenance")}
     completed = {}
     for at, given in zip(doubtful, rows[list(spec.fields)].iloc[doubtful].to_numpy().tolist(), strict=True):
         pk, content, provenance = stored[ids[at]]

@@ -35,7 +35,9 @@ def read_judgments(path: Path, name: str) -> JudgmentFile:
     answers.frame[["seconds", "time"]] = None
     items = answers.frame["item"].drop_duplicates().to_frame()
     notes = {"unanswered": len(answers.unanswered_rows)}
-    return JudgmentFile(answers, items.assign(text=items["item"], data=[{}] * len(items)), notes=notes)
+    return JudgmentFile(
+        answers, items.assign(text=items["item"], data=pd.Series([{}] * len(items), items.index)), notes=notes
+    )
 
 
 def _label_studio_table(path: Path, name: str) -> Table | None:

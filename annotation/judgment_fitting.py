@@ -99,7 +99,9 @@ def item_rows(file: JudgmentFile) -> pd.DataFrame:
         )
     origin = {"source": "judgments", "file": file.answers.name}
     rows = items.rename(columns={"item": CHOICE.id_field}).drop(columns="data")
-    return rows.assign(key=[id_key(item) for item in items["item"].tolist()], provenance=[origin] * len(items))
+    return rows.assign(
+        key=[id_key(item) for item in items["item"].tolist()], provenance=pd.Series([origin] * len(items), items.index)
+    )
 
 
 def check_length(file: str, cells: "pd.Series[str]", limit: int) -> None:

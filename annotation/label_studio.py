@@ -15,7 +15,7 @@ from projects.tables.cells import cell_text, excerpt, parse_number
 from projects.tables.table import Table
 
 TEXT_FIELDS = ("text", "content", "sentence")
-SHAPES = {list: "[…]", dict: "{…}"}
+SHAPES: dict[type, str] = {list: "[…]", dict: "{…}"}
 MAX_SECONDS = 10**9
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation.cards import answer_texts, fields_of, readings_of
 from annotation.flags import flags_of, open_flags
-from annotation.item_search import DISPUTED, MOST_DOUBTFUL, standing_label, with_labels
+from annotation.item_search import MOST_DOUBTFUL, disputed, standing_label, with_labels
 from annotation.models import Assignment, ItemQuerySet, Judgment, Label, Task
 
 
@@ -16,9 +16,8 @@ def queue_of(task: Task, among: ItemQuerySet | None = None) -> tuple[list[int], 
     """The ids of the flagged items and of the other disputed ones, each with the most doubtful first."""
     items = with_labels(task.items.all() if among is None else among).order_by(*MOST_DOUBTFUL)
     flagged = list(items.filter(pk__in=open_flags(task).values("assignment__item")).values_list("pk", flat=True))
-    disputed = items.work().filter(DISPUTED).values_list("pk", flat=True)
     known = set(flagged)
-    return flagged, [pk for pk in disputed if pk not in known]
+    return flagged, [pk for pk in disputed(items.work()).values_list("pk", flat=True) if pk not in known]
 
 
 def cases_of(task: Task, item_ids: Sequence[int]) -> list[dict[str, Any]]:

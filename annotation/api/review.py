@@ -98,7 +98,7 @@ class Queue(GenericAPIView[Item]):
         if not ids:
             refresh_labels(task, only_if_quick=True)
         flagged, disputed = queue_of(task, task.items.filter(pk__any=ids) if ids else None)
-        page: list[Any] = self.paginate_queryset([*flagged, *disputed]) or []  # type: ignore[arg-type, assignment]
+        page: list[Any] = self.paginate_queryset([*flagged, *disputed]) or []
         return self.get_paginated_response(cases_of(task, page))
 
 

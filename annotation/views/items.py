@@ -51,7 +51,11 @@ def item_list(request: HttpRequest, task_id: int) -> HttpResponse:
                 return redirect(outcome)
             messages.success(request, _("Items changed: {count}.").format(count=outcome))
             return redirect(request.get_full_path())
-    page = page_of(request, items.values_list("pk", flat=True))
+    ids = items.values_list("pk", flat=True)
+    if filters.has_changed():
+        # Fetched whole, a filter runs once, and not again for the count.
+        len(ids)
+    page = page_of(request, ids)
     forms = {"upload": upload, "filters": filters, "bulk": bulk}
     context = {
         "page": page,

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -26,8 +26,8 @@ SPARE_QUESTIONS = 3
 class QuestionsForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
-    def __init__(self, task: Task, *args: Any) -> None:
-        super().__init__(*args, initial={"version": task.instructions_version})
+    def __init__(self, task: Task, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"version": task.instructions_version})
         self.task, self.is_free = task, is_unused(task)
         self.stored: list[Question | None] = [*task.questions, *[None] * (SPARE_QUESTIONS if self.is_free else 0)]
         for place, stored in enumerate(self.stored):
@@ -54,7 +54,8 @@ class QuestionsForm(forms.Form):
                 ),
             }
             if stored:
-                self.initial |= {f"{part}-{place}": value for part, value in _parts(stored.translated(gettext)).items()}
+                parts = _parts(stored.translated(gettext))
+                self.initial.update({f"{part}-{place}": value for part, value in parts.items()})
 
     def groups(self) -> list[tuple[bool, list[forms.BoundField]]]:
         """Each question's fields, and whether they hold anything."""
