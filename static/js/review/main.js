@@ -127,7 +127,9 @@ function perform(command) {
 }
 
 function choose(option) {
-  if (option && isDecidable(cards[position])) perform(sheet.choose(option) ? "accept" : "stay");
+  if (!option || !isDecidable(cards[position])) return;
+  // Unlike an annotator, a lead need not answer the questions that make no label.
+  perform(sheet.choose(option) || sheet.questions.at(-1).contains(option) ? "accept" : "stay");
 }
 
 function showOnly(parent, state) {
