@@ -66,14 +66,20 @@ class Matcher:
             else:
                 return matches
         # The longest match may end inside a word where a shorter one does not, so all of them are looked at.
-        overlapping = self._overlapping.find_matches_as_indexes(folded, overlapping=True)
-        matches, taken_until = [], 0
-        for index, start, end in sorted(overlapping, key=_leftmost_then_longest):
-            if start < taken_until or not _is_whole(folded, start, end):
+        longest_from: dict[int, Match] = {}
+        for index, start, end in self._overlapping.find_matches_as_indexes(folded, overlapping=True):
+            if self._needs_boundaries[index] and not _is_whole(folded, start, end):
                 continue
-            if origins is None or (start in origins and end in origins):
-                matches.append((index, start, end) if origins is None else (index, origins[start], origins[end]))
-                taken_until = end
+            # They come in the order of their ends, so a later one from the same start is longer.
+            if origins is None:
+                longest_from[start] = index, start, end
+            elif start in origins and end in origins:
+                longest_from[start] = index, origins[start], origins[end]
+        matches, taken_until = [], 0
+        for start in sorted(longest_from):
+            if (match := longest_from[start])[1] >= taken_until:
+                matches.append(match)
+                taken_until = match[2]
         return matches
 
 
@@ -81,12 +87,8 @@ def _fold_untrimmed(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _leftmost_then_longest(match: Match) -> tuple[int, int]:
-    return match[1], -match[2]
-
-
 def _is_whole(text: str, start: int, end: int) -> bool:
-    return not (_joins_a_word(text[max(start - 1, 0) : start + 1]) or _joins_a_word(text[end - 1 : end + 1]))
+    return not (_joins_a_word(text[start - 1 : start + 1] if start else "") or _joins_a_word(text[end - 1 : end + 1]))
 
 
 @lru_cache(2**16)

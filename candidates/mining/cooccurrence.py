@@ -60,11 +60,11 @@ class PairCounter:
                 kept, dropped = np.split(self._in_turns(kept), [limit])
                 np.maximum.at(dropped_counts, self._groups(dropped), dropped["count"])
         kept = self._in_turns(kept)[:limit]
+        firsts, seconds = np.divmod(kept["pair"], len(self._types))
+        columns = firsts.tolist(), seconds.tolist(), kept["count"].tolist(), kept["addresses"]
         return (
-            Cooccurrence(*divmod(pair, len(self._types)), count, addresses[:count].tolist())
-            for pair, count, addresses in zip(
-                kept["pair"].tolist(), kept["count"].tolist(), kept["addresses"], strict=True
-            )
+            Cooccurrence(first, second, count, addresses[:count].tolist())
+            for first, second, count, addresses in zip(*columns, strict=True)
         )
 
     def _groups(self, tallies: NDArray[np.void]) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sentencex import segment
+from sentencex import segment  # type: ignore[import-untyped]
 
 from projects.errors import Refusal
 from projects.tables.cells import excerpt

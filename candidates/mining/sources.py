@@ -100,7 +100,7 @@ def run_removal(running: RunningJob) -> None:
         lock_candidates_of(project_id)
         if Concept.objects.filter(project=project_id, type=params.get("type", "")).delete()[0]:
             log_action(running.lead, "Removed the concepts of the type {type}", type=params["type"])
-        for file in TextFile.objects.filter(project=project_id, pk=params.get("text_file")):
+        for file in TextFile.objects.filter(project=project_id, pk=params.get("text_file") or 0):
             file.delete()
             log_action(running.lead, "Removed the text of {file}", file=file.name)
         result["matched"] = match_text(project_id, running.progress)

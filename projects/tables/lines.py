@@ -37,7 +37,7 @@ def read_lines(path: Path, name: str, report: Report = unreported) -> Iterator[s
             unpacked = gzip.GzipFile(fileobj=stored) if starts_with(path, GZIP_SIGNATURE) else stored
             encoding = detect_encoding(name, _sample(name, unpacked))
             unpacked.seek(0)
-            with io.TextIOWrapper(unpacked, encoding, "surrogateescape", newline="") as text:  # type: ignore[type-var]
+            with io.TextIOWrapper(unpacked, encoding, "surrogateescape", newline="") as text:
                 for number, line in enumerate(_checked_lines(name, text), 1):
                     if not number % LINES_BETWEEN_REPORTS:
                         report(stored.tell() / size)

@@ -17,6 +17,7 @@ def found(concepts, text):
         (["tea"], "steam teapot tea, TEA", ["tea", "TEA"]),
         (["running", "running shoe"], "running shoes", ["running"]),
         (["caf", "café"], "cafe\u0301s and a cafe\u0301", ["cafe\u0301"]),
+        (["a", "a b", "a b c", "b c"], "a b cd", ["a b"]),
         (["children"], "children's boots", ["children"]),
         (["c++"], "C++17", ["C++"]),
         (["雨鞋", "儿童", "儿童雨鞋", "防雨"], "新款儿童雨鞋防雨", ["儿童雨鞋", "防雨"]),
