@@ -61,7 +61,7 @@ def _cross_validate(features: sparse.csr_array, concepts: Codes, labels: Codes, 
         chances = model.predict_proba(features)[concepts[held]]
         right += int((chances.argmax(axis=1) == labels[held]).sum())
         # By fold: the folds' models have different intercepts, which would bias one pooled curve.
-        truths = [(labels[held] == label, chances[:, label]) for label in range(classes)]
+        truths = [(labels[held] == label, chances[:, label]) for label in range(int(classes == 2), classes)]
         areas += [roc_auc_score(truth, chance) for truth, chance in truths if 0 < truth.sum() < len(truth)]
     auc = float(np.mean(areas)) if areas else None
     return {"accuracy": right / len(labels), "auc": auc, "reason": None if areas else TOO_FEW}

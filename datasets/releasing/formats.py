@@ -53,7 +53,7 @@ def _parquet(table: pd.DataFrame) -> bytes:
     from arro3.core import Array, DataType, Table
     from arro3.io import write_parquet
 
-    columns = {
+    columns: dict[str, Any] = {
         name: Array(values, getattr(DataType, types.arrow)())
         for (name, types), values in zip(column_types(table).items(), _columns(table), strict=True)
     }

@@ -1,6 +1,7 @@
 from contextlib import nullcontext
 from unittest.mock import patch
 
+import pytest
 from click.testing import CliRunner
 
 from bsee.cli import main
@@ -8,6 +9,14 @@ from projects.text import fold
 from tests.fixtures import rows_of, triples
 
 SPLITS = ("train", "dev", "test")
+
+
+@pytest.fixture
+def quick_releases(monkeypatch):
+    """For tests that are not about the quality of a split or a model, which take most of a small release's time."""
+    monkeypatch.setattr("datasets.splitting.annealing.FEWEST_SWEEPS", 10)
+    monkeypatch.setattr("datasets.splitting.annealing.MOST_SWEEPS", 10)
+    monkeypatch.setattr("datasets.cues.audit.partial_input_scores", lambda *_: {})
 
 
 def linked_triples(count, start=0):

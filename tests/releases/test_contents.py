@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import pytest
 import yaml
 from arro3.io import read_parquet
 
@@ -13,6 +14,8 @@ from datasets.releases import build_release
 from projects.models import Job, Membership
 from tests.fixtures import NOT_SALIENT, SALIENT, rows_of, run_jobs, triples, true_answers, unzipped
 from tests.releases.helpers import SPLITS, bsee_release, check, linked_triples, released, vote
+
+pytestmark = pytest.mark.usefixtures("quick_releases")
 
 AWKWARD = ["=1+1", 'a,"b"\r\nc', "雨鞋", "007", "NA"]
 

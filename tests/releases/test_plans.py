@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from annotation.identity import item_key
 from annotation.models import Item
 from datasets.models import Placement
@@ -8,6 +10,8 @@ from projects.models import Job
 from projects.text import fold
 from tests.fixtures import rows_of, run_jobs, triples, true_answers
 from tests.releases.helpers import SPLITS, linked_triples, reasons, vote
+
+pytestmark = pytest.mark.usefixtures("quick_releases")
 
 
 def candidates(count, start=0):

@@ -12,6 +12,8 @@ from datasets.splitting.split import Split
 from tests.fixtures import SALIENT, rows_of, triples
 from tests.releases.helpers import SPLITS, check, linked_triples, reasons, released, split_of_concepts, vote
 
+pytestmark = pytest.mark.usefixtures("quick_releases")
+
 
 def test_events_need_k_agreeing_votes_and_imported_labels_need_none(site):
     task = site.task(triples(7, plausible=lambda n: "1" if n == 6 else ""), kind="plausibility", overlap=5)

@@ -14,6 +14,9 @@ from datasets import releases
 from datasets.models import Placement, Release
 from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, rows_of, run_jobs, triples, true_answers, unzipped
 from tests.releases.helpers import SPLITS, bsee_release, linked_triples, released, split_of_concepts
+from tests.releases.helpers import quick_releases as quick_releases
+
+pytestmark = pytest.mark.usefixtures("quick_releases")
 
 
 def test_a_release_has_its_files_checksums_and_metadata(site):
