@@ -89,6 +89,7 @@ def test_disputed_test_items_are_left_out_and_counted_but_stay_in_train(site):
 
 def test_tied_and_unfinished_items_get_no_label(site):
     task = site.task(triples(3), overlap=2)
+    Task.objects.update(aggregation="majority")
     site.bo.work(task, SALIENT)
     site.cy.work(task, true_answers, limit=2)
     result, files = site.ada.release(task)
