@@ -1,0 +1,80 @@
+"""Trains one salience model on a folder of splits, and measures it on test: quality, budget and CPU time.
+
+    python -m benchmarks.salience_models SPLITS --model kg-bert --max-steps 80 --dev-size 400
+
+SPLITS may instead be the events.csv of the physical plausibility data, which is split 70/15/15 at random.
+"""
+
+import argparse
+import tempfile
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.harness import finish
+from modeling.metrics import evaluate
+from modeling.salience.settings import LOSSES, MASKINGS, MODELS, Settings
+from modeling.salience.training import train_model
+from modeling.split_files import read_labelled
+
+
+def splits_of(path: Path) -> list[pd.DataFrame]:
+    if path.is_dir():
+        return [read_labelled(path / f"{name}.jsonl") for name in ("train", "dev", "test")]
+    events = pd.read_csv(path, dtype=str, keep_default_na=False).sample(frac=1, random_state=0)
+    events["label"] = events["plausible"].isin(["1", "yes"]).astype(int)
+    first, second = round(0.7 * len(events)), round(0.85 * len(events))
+    return [events[:first], events[first:second], events[second:]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("splits", type=Path)
+    parser.add_argument("--model", choices=MODELS, default="default")
+    parser.add_argument("--encoder", default="")
+    parser.add_argument("--epochs", type=float)
+    parser.add_argument("--max-steps", type=int)
+    parser.add_argument("--masking", choices=MASKINGS)
+    parser.add_argument("--loss", choices=LOSSES)
+    parser.add_argument("--dev-size", type=int, help="Choose the threshold on this many of dev's triples.")
+    choices = vars(parser.parse_args())
+    train, dev, test = splits_of(choices.pop("splits"))
+    if dev_size := choices.pop("dev_size"):
+        dev = dev.sample(min(dev_size, len(dev)), random_state=0)
+
+    losses: list[float] = []
+    with tempfile.TemporaryDirectory() as cache:
+        start = time.process_time()
+        model = train_model(
+            train,
+            dev,
+            settings=Settings(**choices),
+            phrasings={},
+            cache=Path(cache),
+            on_step=lambda step, steps, loss: losses.append(loss),
+        )
+        trained = time.process_time()
+        scores = model.score(test)
+        scored = time.process_time()
+
+    assert model.dev_scores is not None
+    bands = test.assign(score=scores).groupby(pd.cut(scores, [0, 0.2, 0.4, 0.6, 0.8, 1]), observed=True)
+    figures = {
+        "settings": asdict(model.settings),
+        "steps": len(losses),
+        "dev": evaluate(dev["label"], model.dev_scores, model.dev_scores >= model.threshold),
+        "test": evaluate(test["label"], scores, scores >= model.threshold),
+        "test_calibration": {
+            str(band): [len(rows), round(rows["score"].mean(), 2), round(rows["label"].mean(), 2)]
+            for band, rows in bands
+        },
+        "training_cpu_seconds": round(trained - start),
+        "scored_per_cpu_second": round(len(test) / (scored - trained), 1),
+    }
+    finish(figures, {"better than chance on test": evaluate(test["label"], scores, scores > 0.5)["auc"] > 0.5})
+
+
+if __name__ == "__main__":
+    main()
