@@ -1,6 +1,6 @@
 """Trains one salience model on a folder of splits, and measures it on test: quality, budget and CPU time.
 
-    python -m benchmarks.salience_models SPLITS --model kg-bert --max-steps 80 --dev-size 400
+    python -m benchmarks.salience_models SPLITS --model kg-bert --max-steps 30 --dev-size 150 --test-size 500
 
 SPLITS may instead be the events.csv of the physical plausibility data, which is split 70/15/15 at random.
 """
@@ -29,6 +29,10 @@ def splits_of(path: Path) -> list[pd.DataFrame]:
     return [events[:first], events[first:second], events[second:]]
 
 
+def sample_of(triples: pd.DataFrame, size: int | None) -> pd.DataFrame:
+    return triples.sample(min(size, len(triples)), random_state=0) if size else triples
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("splits", type=Path)
@@ -39,10 +43,12 @@ def main() -> None:
     parser.add_argument("--masking", choices=MASKINGS)
     parser.add_argument("--loss", choices=LOSSES)
     parser.add_argument("--dev-size", type=int, help="Choose the threshold on this many of dev's triples.")
+    parser.add_argument("--test-size", type=int, help="Measure on this many of test's triples.")
+    parser.add_argument("--cache", type=Path, help="A folder of features to keep. By default they start empty.")
     choices = vars(parser.parse_args())
     train, dev, test = splits_of(choices.pop("splits"))
-    if dev_size := choices.pop("dev_size"):
-        dev = dev.sample(min(dev_size, len(dev)), random_state=0)
+    dev, test = sample_of(dev, choices.pop("dev_size")), sample_of(test, choices.pop("test_size"))
+    kept_cache = choices.pop("cache")
 
     losses: list[float] = []
     with tempfile.TemporaryDirectory() as cache:
@@ -52,7 +58,7 @@ def main() -> None:
             dev,
             settings=Settings(**choices),
             phrasings={},
-            cache=Path(cache),
+            cache=kept_cache or Path(cache),
             on_step=lambda step, steps, loss: losses.append(loss),
         )
         trained = time.process_time()
