@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -15,6 +15,24 @@ class FeatureCache:
     def __init__(self, folder: Path, identity: str) -> None:
         """`identity` names everything but the text that the stored values depend on."""
         self.path = folder / f"features-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.sqlite3"
+
+    def fill(
+        self,
+        texts: Iterable[str],
+        encode: Callable[[list[str]], Generator[dict[str, bytes]]],
+        report: Callable[[float], None],
+    ) -> dict[str, bytes]:
+        """The value of every text. `encode` gives the missing ones in batches, and each batch is saved as it comes."""
+        distinct = dict.fromkeys(texts)
+        values = self.read(distinct)
+        if missing := [text for text in distinct if text not in values]:
+            with closing(encode(missing)) as batches:
+                for batch in batches:
+                    self.write(batch)
+                    values |= batch
+                    report(1 - (len(distinct) - len(values)) / len(missing))
+        report(1)
+        return values
 
     def read(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The values of those texts that have one."""

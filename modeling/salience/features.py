@@ -1,7 +1,7 @@
 """The features of sentences, from the cache where possible. torch and the encoder load only for the rest."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,40 +41,38 @@ class Features:
 
 
 class FeatureSource:
-    def __init__(self, encoder: str, revision: str, cache: Path) -> None:
-        self.encoder = encoder
-        self.revision = revision
-        self.cache = FeatureCache(cache, f"salience {RECIPE} {revision}")
+    def __init__(self, encoder: str, revision: str, cache: Path, *, with_attention: bool = False) -> None:
+        """`with_attention` adds a large third block to the links and the states."""
+        self.encoder, self.revision, self.with_attention = encoder, revision, with_attention
+        self.cache = FeatureCache(cache, f"{'attention' if with_attention else 'salience'} {RECIPE} {revision}")
         self.probe: Probe | None = None
 
     def features(self, sentences: Sequence[Sentence], progress: Progress = silent) -> Features:
-        keys = [json.dumps(sentence, ensure_ascii=False) for sentence in sentences]
-        distinct = dict(zip(keys, sentences, strict=True))
-        stored = self.cache.read(distinct)
-        if missing := {key: sentence for key, sentence in distinct.items() if key not in stored}:
-            stored |= self.encode(missing, progress)
-        progress(ENCODING, 1)
-        rows = [safetensors.numpy.load(stored[key]) for key in keys]
-        return Features(np.stack([row["links"] for row in rows]), np.stack([row["states"] for row in rows]))
+        blocks = self.blocks(sentences, progress)
+        return Features(blocks["links"], blocks["states"])
 
-    def encode(self, sentences: dict[str, Sentence], progress: Progress) -> dict[str, bytes]:
+    def blocks(self, sentences: Sequence[Sentence], progress: Progress) -> dict[str, np.ndarray]:
+        keys = [json.dumps(sentence, ensure_ascii=False) for sentence in sentences]
+        sentence_of = dict(zip(keys, sentences, strict=True))
+        stored = self.cache.fill(
+            keys,
+            lambda missing: self.encode(missing, [sentence_of[key] for key in missing], progress),
+            lambda share: progress(ENCODING, share),
+        )
+        rows = [safetensors.numpy.load(stored[key]) for key in keys]
+        return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+
+    def encode(self, keys: list[str], sentences: list[Sentence], progress: Progress) -> Generator[dict[str, bytes]]:
         if self.probe is None:
             files = find_encoder(self.encoder, self.revision, progress)
             progress(LOADING, 0)
             from modeling.salience.probe import Probe
 
-            self.probe = Probe(files)
+            self.probe = Probe(files, self.with_attention)
 
-        keys = list(sentences)
-        encoded: dict[str, bytes] = {}
-        with closing(self.probe.batches(list(sentences.values()))) as batches:
-            for places, (links, states) in batches:
-                batch = {keys[place]: pack(links[row], states[row]) for row, place in enumerate(places)}
-                self.cache.write(batch)
-                encoded |= batch
-                progress(ENCODING, len(encoded) / len(keys))
-        return encoded
-
-
-def pack(links: np.ndarray, states: np.ndarray) -> bytes:
-    return safetensors.numpy.save({"links": links.astype(np.float16), "states": states.astype(np.float16)})
+        with closing(self.probe.batches(sentences)) as batches:
+            for places, blocks in batches:
+                yield {
+                    keys[place]: safetensors.numpy.save({name: block[row] for name, block in blocks.items()})
+                    for row, place in enumerate(places)
+                }

@@ -12,6 +12,7 @@ from torch.nn.functional import cosine_similarity, normalize
 from modeling.encoders.batching import run_batches, unpadded_batches
 from modeling.encoders.files import EncoderFiles, describe, unusable
 from modeling.encoders.loading import load_encoder
+from modeling.salience.attention import attention_details
 from modeling.salience.sentences import Sentence, character_spans
 
 # The top layers serve the pretraining task, and added nothing to AUC on dev.
@@ -19,15 +20,15 @@ DEPTH = 5 / 6
 
 
 class Probe:
-    def __init__(self, files: EncoderFiles) -> None:
-        self.encoder = load_encoder(files, DEPTH)
+    def __init__(self, files: EncoderFiles, with_attention: bool) -> None:
+        self.encoder, self.with_attention = load_encoder(files, DEPTH), with_attention
         try:
             list(self.batches([(("a", "subject"), (" ", ""), ("b", "object"))]))
         except Exception as error:  # Any model loads, also one for images or one without attention.
             raise unusable(files.name, describe(error)) from error
 
-    def batches(self, sentences: Sequence[Sentence]) -> Generator[tuple[list[int], tuple[np.ndarray, np.ndarray]]]:
-        """Positions in `sentences`, with their links and states. Close it to stop early."""
+    def batches(self, sentences: Sequence[Sentence]) -> Generator[tuple[list[int], dict[str, np.ndarray]]]:
+        """Positions in `sentences`, with their blocks of features. Close it to stop early."""
         tokens = self.encoder.tokenizer(
             ["".join(text for text, _ in sentence) for sentence in sentences],
             truncation=True,
@@ -37,7 +38,7 @@ class Probe:
         ids, offsets = tokens["input_ids"], tokens["offset_mapping"]
         device = self.encoder.network.device
 
-        def run(batch: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        def run(batch: list[int]) -> dict[str, np.ndarray]:
             subject, object_ = (
                 torch.tensor([token_mask(sentences[p], field, offsets[p]) for p in batch], device=device)
                 for field in ("subject", "object")
@@ -46,12 +47,15 @@ class Probe:
 
         return run_batches(run, unpadded_batches([len(row) for row in ids], device), device)
 
-    def read(self, ids: torch.Tensor, subject: torch.Tensor, object_: torch.Tensor) -> tuple[np.ndarray, np.ndarray]:
+    def read(self, ids: torch.Tensor, subject: torch.Tensor, object_: torch.Tensor) -> dict[str, np.ndarray]:
         output = self.encoder.network(input_ids=ids, output_attentions=True, output_hidden_states=True)
         links = [attention_between(heads, subject, object_) for heads in output.attentions]
         links += [similarity_between(layer, subject, object_) for layer in output.hidden_states]
         states = [span_mean(output.last_hidden_state, span) for span in (subject, object_)]
-        return torch.cat(links, dim=1).cpu().numpy(), torch.cat(states, dim=1).cpu().numpy()
+        blocks = {"links": links, "states": states}
+        if self.with_attention:
+            blocks["attention"] = [attention_details(heads, subject, object_) for heads in output.attentions]
+        return {name: torch.cat(parts, dim=1).half().cpu().numpy() for name, parts in blocks.items()}
 
 
 def token_mask(sentence: Sentence, field: str, offsets: Sequence[tuple[int, int]]) -> list[bool]:

@@ -31,8 +31,8 @@ class ModelKind:
 MODELS = {
     "default": ModelKind(
         "Default",
-        gettext_noop("The most accurate model. Several readings of the triple by one encoder, combined."),
-        "quick",
+        gettext_noop("The most accurate model. Frozen encoders, with a linear head and a kernel head combined."),
+        "combined",
         SENTENCE_ENCODERS,
         {},
     ),

@@ -26,7 +26,7 @@ from projects.text import fold
 __all__ = ["DEFAULT_THRESHOLD", "SalienceModel", "has_both_classes", "load_model", "train_model"]
 
 DEFAULT_THRESHOLD = 0.5
-TRAINING_SHARE = 0.96
+TRAINING_SHARE = 0.9
 
 
 def train_model(
