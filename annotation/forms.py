@@ -68,14 +68,12 @@ def answer_field(question: Question, slots: Mapping[str, str], *, required: bool
 
 
 class GoldForm(forms.Form):
-    def __init__(self, task: Task, *args: Any, fixed_item: bool = False, **kwargs: Any) -> None:
+    def __init__(self, task: Task, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         names = {field: gettext(FIELD_NAMES[field]) for field in task.spec.fields}
         for field, name in names.items():
             required = field not in task.spec.optional_fields
-            self.fields[field] = forms.CharField(
-                label=name, max_length=MAX_FIELD_LENGTH, disabled=fixed_item, required=required
-            )
+            self.fields[field] = forms.CharField(label=name, max_length=MAX_FIELD_LENGTH, required=required)
         for question in task.shown_questions:
             self.fields[question.key] = answer_field(question, names, required=question.key in task.graded_questions)
         self.fields["explanation"] = forms.CharField(
@@ -146,7 +144,3 @@ class PredicateForm(forms.ModelForm[Predicate]):
 
 class NewPredicateForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
-
-
-class ItemSearchForm(forms.Form):
-    q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.SearchInput)

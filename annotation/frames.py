@@ -22,8 +22,10 @@ RESERVED_COLUMNS = (
     "disputed",
     "provenance",
     "confidence",
+    "answered_at",
+    "seconds",
+    "version",
 )
-RESERVED_COLUMNS += ("answered_at", "seconds", "version")
 WHO_AND_WHAT = {"item": "assignment__item", "worker": "assignment__member"}
 DETAILS = {"answered_at": "assignment__answered_at", "seconds": "seconds", "version": "instructions_version"}
 

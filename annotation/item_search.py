@@ -24,6 +24,11 @@ def with_labels(items: ItemQuerySet) -> ItemQuerySet:
     )
 
 
+def answer_to(question: str) -> Coalesce:
+    """For items `with_labels`."""
+    return Coalesce(*(_text(question, f"{each}__answers") for each in PRECEDENCE))
+
+
 def disputed(items: ItemQuerySet) -> ItemQuerySet:
     return items.filter(_has_label(Label.Source.AGGREGATED, is_disputed=True), ~_has_label(Label.Source.ADJUDICATED))
 
@@ -54,8 +59,7 @@ def find_items(
     if origin:
         items = items.alias(origin=_text("source", "provenance")).filter(origin=origin)
     if label:
-        answers = (_text(label[0], f"{each}__answers") for each in PRECEDENCE)
-        items = items.alias(answer=Coalesce(*answers)).filter(answer=label[1])
+        items = items.alias(answer=answer_to(label[0])).filter(answer=label[1])
     for each in PRECEDENCE if source else ():
         labelled = _has_label(each, answers__has_key=task.spec.target)
         items = items.filter(labelled if each == source else ~labelled)

@@ -17,7 +17,7 @@ import requests
 from benchmarks import audits
 from benchmarks.client import Client
 from benchmarks.crowd import Shift, annotate
-from benchmarks.harness import finish, limit_time
+from benchmarks.harness import finish, forget_other_sites, limit_time
 from benchmarks.task import SalienceTask
 from tests.deployment import Deployment
 from tests.server import wait_until
@@ -88,6 +88,7 @@ def _survive(site: Deployment, task: SalienceTask, shift: Shift, victims: Sequen
 @click.option("--time-limit", default=900, show_default=True)
 def main(items: int, annotators: int, time_limit: int) -> None:
     limit_time(time_limit)
+    forget_other_sites()
     with tempfile.TemporaryDirectory(prefix="bsee-benchmark-") as folder, Deployment(Path(folder)) as site:
         figures, checks = run_faults(site, items, annotators, think=0.05)
     finish(figures, checks)

@@ -16,13 +16,17 @@ from benchmarks.client import Client
 from tests.server import Server
 
 # These would lead a benchmark into a real site's database or queue.
-OTHER_SITE = ("DATABASE_URL", "CELERY_BROKER_URL", "BSEE_PUBLIC_URL", "BSEE_HOST")
+OTHER_SITE = ("DATABASE_URL", "CELERY_BROKER_URL", "BSEE_FILES", "BSEE_PUBLIC_URL", "BSEE_HOST")
+
+
+def forget_other_sites() -> None:
+    for name in OTHER_SITE:
+        os.environ.pop(name, None)
 
 
 @contextmanager
 def lead_of_new_site(env: Mapping[str, str] | None = None) -> Iterator[Client]:
-    for name in OTHER_SITE:
-        os.environ.pop(name, None)
+    forget_other_sites()
     with tempfile.TemporaryDirectory(prefix="bsee-benchmark-") as folder, Server(Path(folder, "home"), env) as server:
         yield Client(server.url, server.token("Benchmark"))
 

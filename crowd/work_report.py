@@ -63,7 +63,8 @@ def work_report(task: Task) -> list[Work]:
     erased = set(Erasure.objects.filter(member__project=task.project_id).values_list("member", flat=True))
     counts, seconds = _counts_by_member(task), active_seconds(task)
     report = []
-    for member in Membership.objects.filter(pk__any=[*participants, *standings], is_simulated=False).order_by("pk"):
+    members = Membership.objects.filter(pk__any=[*participants, *standings], is_simulated=False)
+    for member in members.exclude(role=Membership.Role.IMPORTED).order_by("pk"):
         participant, counted = participants.get(member.pk), counts.get(member.pk, {})
         graded = counted.get("graded", 0)
         report.append(

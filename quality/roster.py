@@ -23,7 +23,7 @@ FLAG_NAMES = {
     "one_answer": gettext_noop("One answer"),
     "rushing": gettext_noop("Rushing"),
 }
-MEMBER_FIELDS = ("pk", "name", "is_simulated", "user", "removed_at")
+MEMBER_FIELDS = ("pk", "name", "role", "is_simulated", "user", "removed_at")
 NO_WORK: Person = {
     "judgments": 0,
     "shared_items": 0,
@@ -55,11 +55,12 @@ def roster(task: Task, findings: Findings, only: Membership | None = None) -> li
     members = task.project.members.filter(pk__any=[only.pk] if only else {*profiles, *seats}).order_by("folded_name")
     people = [
         {"member": pk, "name": name, "is_simulated": is_simulated, "can_sign_in": bool(user and not removed_at)}
+        | {"is_imported": role == Membership.Role.IMPORTED}
         | seats.get(pk, {"standing": None, "is_set_aside": False})
         | profiles.get(pk, NO_WORK)
         | gold.get(pk, {"gold_checks": 0, "gold_right": 0})
         | tests.get(pk, {"test_score": None, "test_size": None})
-        for pk, name, is_simulated, user, removed_at in members.values_list(*MEMBER_FIELDS)
+        for pk, name, role, is_simulated, user, removed_at in members.values_list(*MEMBER_FIELDS)
     ]
     return [_with_gold(person, bar=task.pass_mark / task.test_size) for person in people]
 

@@ -31,7 +31,6 @@ PLAUSIBILITY = Kind(
     target="plausible",
     read=read,
     overlap=5,
-    is_releasable=True,
     instructions=gettext_noop(
         "You will see events in three words: who or what acts, the action, and what it is done to. Say whether the "
         "event is **physically possible** in the real world.\n\n"

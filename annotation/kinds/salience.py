@@ -51,7 +51,6 @@ SALIENCE = Kind(
     target="salience",
     read=read,
     is_phrased=True,
-    is_releasable=True,
     instructions=gettext_noop(
         "You will read short statements that link two things. Many are true. We want to know which are "
         "**salient**: so typical that most people who think of the one would think of the other.\n\n"

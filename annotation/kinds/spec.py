@@ -132,7 +132,6 @@ class Kind:
     overlap: int = 3
     is_phrased: bool = False
     """Whether its predicates are the project's, each with a sentence."""
-    is_releasable: bool = False
 
     @property
     def template(self) -> str:

@@ -11,6 +11,7 @@ from annotation.attributes import family_of
 from annotation.cards import readings_of
 from annotation.entries import entries_of, strike
 from annotation.kinds import ELICITATION, LANDMARKS, RANKING
+from annotation.label_counts import count_labels
 from annotation.models import Task
 from annotation.results import results_of
 from annotation.views.shortcuts import task_page
@@ -36,13 +37,14 @@ def results_page(request: HttpRequest, task_id: int) -> HttpResponse:
             return _entries(request, lead, task)
         case RANKING.key:
             return _rankings(request, task)
-    table = results_of(task)
+    counts = count_labels(task)
     shares = [
-        (question, [(option, int((table[question.key] == option.key).sum())) for option in question.options])
+        (question, [(option, counts.by_question[question.key][option.key]) for option in question.options])
         for question in task.shown_questions
     ]
-    labelled = int(table["source"].notna().sum())
-    return task_page(request, "annotation/results/labels.html", task, shares=shares, found=labelled, total=len(table))
+    return task_page(
+        request, "annotation/results/labels.html", task, shares=shares, found=counts.labelled, total=counts.items
+    )
 
 
 def _scales(request: HttpRequest, task: Task) -> HttpResponse:

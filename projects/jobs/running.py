@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
@@ -100,6 +100,9 @@ def run_job(job_id: int) -> None:
             import_string(JOB_KINDS[job.kind].handler)(running)
         except Superseded:
             logger.info("Job %s was cancelled or taken over", job_id)
+        except (InterfaceError, OperationalError):
+            # Left as it is, the job goes quiet, and the sweep starts it again once the database is back.
+            logger.exception("Job %s lost the database", job_id)
         except Exception as error:
             if not isinstance(error, Refusal):
                 logger.exception("Job %s failed", job_id)

@@ -4,7 +4,7 @@ async function keepFresh() {
   const region = document.querySelector("#live[data-refresh]");
   if (!region) return;
   await new Promise((resolve) => setTimeout(resolve, region.dataset.refresh * 1000));
-  if (!document.hidden) await refresh(region).catch(() => {});
+  if (!document.hidden && !region.querySelector("details[open]")) await refresh(region).catch(() => {});
   keepFresh();
 }
 

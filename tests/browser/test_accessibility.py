@@ -1,9 +1,15 @@
 """axe-core over every page, filled by the demo: in English on a light desktop, and in Chinese on a dark phone."""
 
+from dataclasses import asdict
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotation.kinds import KINDS
+from annotation.models import Task
+from bsee.task_pages import pages_of
 from tests.browser.conftest import RemotePerson
 from tests.browser.desk import Desk
 from tests.fixtures import NOT_SALIENT, triples
@@ -12,11 +18,8 @@ LOOKS = {
     "desktop": {"locale": "en"},
     "phone": {"locale": "zh-CN", "color_scheme": "dark", "viewport": {"width": 360, "height": 700}},
 }
-PAGES_OF_EVERY_KIND = ("results/", "settings/")
-PAGES = {
-    "salience": ("", "items/", "qualification/", "agreement/", "releases/", "rounds/", "flags/", "study/", "work/"),
-    "landmarks": ("attributes/",),
-}
+# Every page of the navigation is opened for the first kind that has it, and these for each kind.
+PAGES_OF_EVERY_KIND = ("results", "task-settings")
 
 
 def faults_of(page):
@@ -25,6 +28,16 @@ def faults_of(page):
     if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
         faults.append("wider than the screen")
     return {page.url: faults} if faults else {}
+
+
+def task_paths(tasks):
+    seen = set()
+    for kind, task in tasks.items():
+        questions = [asdict(question) for question in KINDS[kind].questions]
+        for view in (page.view for page in pages_of(Task(kind=kind, question_data=questions))):
+            if view not in seen or view in PAGES_OF_EVERY_KIND:
+                yield reverse(view, args=[task["id"]])
+            seen.add(view)
 
 
 @pytest.fixture(scope="module")
@@ -53,11 +66,7 @@ def test_the_leads_pages(demo, new_page, look):
     project, salience = tasks["salience"]["project"], tasks["salience"]["id"]
     paths = ["/", "/account/", "/api/v1/docs/", "/missing/", f"/tasks/{tasks['relation']['id']}/agreement/"]
     paths += [f"/projects/{project}/{name}" for name in ("", "people/", "predicates/", "jobs/", "log/")]
-    paths += [
-        f"/tasks/{task['id']}/{name}"
-        for kind, task in tasks.items()
-        for name in (*PAGES_OF_EVERY_KIND, *PAGES.get(kind, ()))
-    ]
+    paths += [*task_paths(tasks), f"/tasks/{salience}/work/"]
     for path in paths:
         page.goto(path)
         page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")

@@ -47,6 +47,7 @@ def test_each_rule_decides_what_it_should_and_gives_a_confidence(site):
     assert column("salience") == ["salient", "salient", ""]
     change(site, task, aggregation="unanimity")
     assert column("salience") == ["salient", "", ""]
+    assert "1 of 3 items have a label" in site.ada.browser().get(f"/tasks/{task}/results/").text
     assert "cannot agree" in str(change(site, task, 400, aggregation="at_least", at_least=6))
 
 
@@ -125,3 +126,10 @@ def test_a_pause_frees_the_leases_and_keeps_the_judgments(site):
     assert site.bo.claim(task) == []
     assert [item["triple_id"] for item in site.cy.work(task)] == ["t1"]
     assert {row["worker"] for row in site.ada.judgments(task)} == {"Bo", "Cy"}
+
+
+def test_a_tie_between_people_of_whom_nothing_else_is_known_gets_no_label(site):
+    task = site.task(triples(4), overlap=2)
+    site.bo.work(task, SALIENT)
+    site.cy.work(task, lambda item: NOT_SALIENT if item["triple_id"] == "t1" else SALIENT)
+    assert [row["salience"] for row in results(site, task).values()] == ["salient", "", "salient", "salient"]

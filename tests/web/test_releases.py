@@ -1,14 +1,9 @@
 import hashlib
 import json
 
-import pandas as pd
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 
-from annotation.aggregation.majority import majority
-from annotation.kinds import SALIENCE
 from annotation.models import Assignment, Item, Task
 from datasets import releases
 from datasets.models import Placement, Release
@@ -177,15 +172,3 @@ def test_a_project_name_stays_text_in_the_card_and_the_file_name(site):
     assert r'# \<b\>"雨"\</b\> \# \[x\](y): Salience' in files["README.md"].decode()
     response = site.ada.api.get(f"/api/v1/releases/{result['release']}/archive/", headers={"Accept": "application/zip"})
     assert response["Content-Disposition"] == "attachment; filename*=utf-8''b%E9%9B%A8b-xy-1.0.0.zip"
-
-
-@given(st.sampled_from(SALIENCE.questions), st.data())
-def test_an_answer_with_more_than_half_of_the_votes_is_the_label(question, data):
-    votes = data.draw(st.lists(st.sampled_from(question.option_keys), min_size=1, max_size=9))
-    poll = majority(pd.Series([1] * len(votes)), pd.Series(votes), question).loc[1]
-    winners = [vote for vote in votes if 2 * votes.count(vote) > len(votes)]
-    assert (poll["votes"], poll["unanimous"]) == (len(votes), len(set(votes)) == 1)
-    if winners:
-        assert poll["label"] == winners[0]
-    else:
-        assert pd.isna(poll["label"]) != question.ordinal
