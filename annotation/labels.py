@@ -17,7 +17,7 @@ from projects.database import copy_rows
 AGGREGATED = Label.Source.AGGREGATED.value
 # Up to here, a page can wait for the labels to be brought up to date.
 QUICK_JUDGMENTS = 10_000
-TIE_BREAKING_CONFIDENCE = 2 / 3
+TIE_BREAKING_ODDS = 2
 
 
 def fit_question(poll: Poll, rule: str = Aggregation.MODEL, at_least: int | None = None) -> Aggregate:
@@ -80,11 +80,14 @@ def _voted(task: Task, items: pd.DataFrame) -> pd.DataFrame:
 
 
 def _decided(task: Task, poll: Poll) -> pd.DataFrame:
-    """The model breaks a tie only with good reason: a coin's toss would pass for a label in a release."""
+    """The model breaks a tie only by what it knows of the annotators: a coin's toss, or just the commoner answer,
+    would pass for a label in a release."""
     labels = fit_question(poll, task.aggregation, task.at_least).labels
     if task.aggregation == Aggregation.MODEL:
         is_tied = fit_question(poll, Aggregation.MAJORITY).labels["label"].isna()
-        labels.loc[is_tied & (labels["confidence"] < TIE_BREAKING_CONFIDENCE), ["label", "confidence"]] = None
+        usual = labels["label"].map(poll.answers["label"].value_counts(normalize=True)).astype(float).clip(lower=0.5)
+        is_weak = labels["confidence"] * (1 - usual) < TIE_BREAKING_ODDS * usual * (1 - labels["confidence"])
+        labels.loc[is_tied & is_weak, ["label", "confidence"]] = None
     return labels
 
 

@@ -18,7 +18,7 @@ from modeling.models import Experiment, Run
 from modeling.release_splits import Splits
 from modeling.runs import files_of, train_run
 from projects.errors import Refusal
-from projects.jobs.running import RunningJob, failure_text
+from projects.jobs.running import LOST_DATABASE, RunningJob, failure_text
 from projects.progress import Progress, portion
 
 logger = logging.getLogger(__name__)
@@ -72,6 +72,8 @@ def _attempt(running: RunningJob, experiment: Experiment, run: Run, splits: Spli
         run.losses = log.thinned()
         with files_of(run, trained), running.committing():
             run.save()
+    except LOST_DATABASE:
+        raise
     except Exception as error:
         if not isinstance(error, Refusal):
             logger.exception("Run %s failed", run.pk)

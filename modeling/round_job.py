@@ -62,9 +62,13 @@ def run_round(running: RunningJob) -> None:
 
 
 def _frozen_test_set(task: Task) -> Run | None:
-    """Rounds are measured on the first test set that is large enough, so that their figures compare."""
+    """Rounds are measured on the first test set that is large enough, so that their figures compare.
+
+    After a fresh split, that set may be in train, and the curve starts again.
+    """
     curve = rounds.curve_of(task)
-    return curve[-1].test_set if curve else None
+    frozen = curve[-1].test_set if curve else None
+    return None if frozen and frozen.tested_on and frozen.tested_on.is_superseded else frozen
 
 
 def _own_release(running: RunningJob, task: Task) -> Release | None:

@@ -19,6 +19,8 @@ from projects.models import Job
 
 logger = logging.getLogger(__name__)
 
+LOST_DATABASE = (InterfaceError, OperationalError)
+
 
 class Superseded(BaseException):
     """The job was cancelled or given to another worker. Like an interrupt, it passes `except Exception`."""
@@ -100,7 +102,7 @@ def run_job(job_id: int) -> None:
             import_string(JOB_KINDS[job.kind].handler)(running)
         except Superseded:
             logger.info("Job %s was cancelled or taken over", job_id)
-        except (InterfaceError, OperationalError):
+        except LOST_DATABASE:
             # Left as it is, the job goes quiet, and the sweep starts it again once the database is back.
             logger.exception("Job %s lost the database", job_id)
         except Exception as error:

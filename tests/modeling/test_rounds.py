@@ -61,6 +61,10 @@ def test_later_rounds_keep_the_test_set_and_choose_other_items(site):
     test_sets = [each["test_set"] for each in site.ada.get(f"tasks/{task}/rounds/")["results"]]
     assert test_sets[0] == test_sets[1] != test_sets[2]
 
+    site.ada.release(task, afresh=True, seed=1)
+    run_round(site, task)
+    assert site.ada.get(f"tasks/{task}/rounds/")["results"][-1]["test_set"] not in test_sets
+
 
 def test_a_round_passes_over_what_was_judged_while_it_trained_and_runs_once(site, monkeypatch):
     task = site.task(learnable(20))
