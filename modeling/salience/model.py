@@ -15,9 +15,11 @@ from annotation.phrasing import Phrasing
 from modeling.calibration import Calibration, calibrated
 from modeling.salience.features import RECIPE
 from modeling.salience.scorer import LOG_ODDS, Scorer, Setup, Stored, module_of
+from modeling.salience.sentences import FIELDS
 from modeling.salience.settings import Settings
 from projects.errors import Refusal
 from projects.progress import Progress, portion, silent
+from projects.text import fold
 
 FORMAT = "bsee-salience-model"
 FORMAT_VERSION = 2
@@ -86,15 +88,17 @@ class SalienceModel:
 
 
 def outputs_of(scorer: Scorer, triples: pd.DataFrame, progress: Progress) -> dict[str, np.ndarray]:
-    parts = []
+    """Each distinct triple is scored once, so that rounding cannot give its repeats different scores."""
+    if triples.empty:
+        return {LOG_ODDS: np.empty(0)}
+    places = triples.groupby([triples[field].map(fold).to_numpy() for field in FIELDS], sort=False).ngroup().to_numpy()
+    triples, parts = triples.iloc[np.unique(places, return_index=True)[1]], []
     for start in range(0, len(triples), ROWS_AT_ONCE):
         end = min(start + ROWS_AT_ONCE, len(triples))
         parts.append(
             scorer.outputs(triples.iloc[start:end], portion(progress, start / len(triples), end / len(triples)))
         )
-    if not parts:
-        return {LOG_ODDS: np.empty(0)}
-    return {name: np.concatenate([part[name] for part in parts], dtype=float) for name in parts[0]}
+    return {name: np.concatenate([part[name] for part in parts], dtype=float)[places] for name in parts[0]}
 
 
 def load_model(folder: Path, cache: Path) -> SalienceModel:
