@@ -58,6 +58,7 @@ def read_clicks(path: Path, name: str | None = None) -> pd.DataFrame:
         Column("position", ("rank", "pos", "位置", "排名", "坑位"), required=False),
     ]
     table = read_table(path, wanted, name=name)
+    table.check_filled("title")
     clicks, impressions = _counts(table, "clicks"), _counts(table, "impressions")
     if (too_many := np.flatnonzero(clicks > impressions)).size:
         row = table.row_numbers[too_many[0]]
@@ -66,7 +67,7 @@ def read_clicks(path: Path, name: str | None = None) -> pd.DataFrame:
     if any(cell.strip() for cell in table.text("position")):
         table.check_filled("position")
         # Search consoles export a mean position, such as 3.4.
-        log["position"] = _numbers(table, "position").round().clip(max=MOST_POSITIONS)
+        log["position"] = _numbers(table, "position").round().clip(0, MOST_POSITIONS)
     return log.assign(clicks=clicks, impressions=impressions)
 
 
@@ -85,6 +86,12 @@ def _numbers(table: Table, column: str) -> np.ndarray:
 
 def _counts(table: Table, column: str) -> np.ndarray:
     table.check_filled(column)
+    if all(cell.strip().endswith(".000") for cell in table.text(column)):
+        raise Refusal(
+            "{file}: every count in {column} ends in .000, which could be thousands or decimals. Write plain digits.",
+            file=table.name,
+            column=table.matched[column],
+        )
     return _checked(table, column, {cell: _count(cell) for cell in set(table.text(column))}, Refusal("a count"))
 
 

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from bsee.cli import main
+from modeling.applications.files import read_clicks
 from modeling.applications.position_bias import attention
 from modeling.metrics import METRICS
 from projects.tables.writing import jsonl_bytes
@@ -88,6 +89,13 @@ def test_a_bad_count_is_named_with_its_row(row, cause):
     message = bsee("clicks triples.csv log.csv", 2)
     assert "log.csv, row 3" in message
     assert cause in message
+
+
+def test_counts_may_have_thousands_separators_unless_they_could_be_decimals():
+    Path("log.csv").write_text("query;title;clicks;impressions\na;b;1.250;2 000\na;c;3.0;1,000,000\n")
+    assert read_clicks(Path("log.csv"))[["clicks", "impressions"]].to_numpy().tolist() == [[1250, 2000], [3, 10**6]]
+    Path("log.csv").write_text("query,title,clicks,impressions\na,b,1,5.000\n")
+    assert "thousands or decimals" in bsee("clicks triples.csv log.csv", 2)
 
 
 def test_tagging_needs_labels_and_keeps_its_input():
