@@ -25,7 +25,7 @@ def labels_to_reach(curve: pd.Series, auc: float) -> float | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--batch", type=int, default=250)
     parser.add_argument("--labels", type=int, default=2000, help="random gets twice as many")
     parser.add_argument("--strategies", nargs="+", default=["learn", "find"], help="beside random")
@@ -35,7 +35,7 @@ def main() -> None:
     train, dev, measured_on = (read_labelled(folder / f"{name}.jsonl") for name in ("train", "dev", options.on))
 
     points = []
-    for seed in range(options.seeds):
+    for seed in options.seeds:
         for strategy in ["random", *options.strategies]:
             started = time.process_time()
             curve = simulate(

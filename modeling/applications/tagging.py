@@ -33,6 +33,7 @@ def tag_titles(
     fits = list(map(cache(in_category), shelves, matches["product"].tolist(), matches["category"].tolist()))
     tags = matches.loc[fits].drop_duplicates(["title", "concept_key"]).sort_values("title", kind="stable")
     rows = titles.loc[tags["title"]].reset_index().join(tags[["concept", "score", *FIELDS]].reset_index(drop=True))
+    rows = rows.drop(columns=[column for column in ("id", "category") if not titles[column].ne("").any()])
     counts = {"titles": len(titles), "tagged": tags["title"].nunique(), "tags": len(tags)}
     return rows, counts | {"outside_category": fits.count(False)}
 

@@ -18,5 +18,5 @@ def curves(labels: np.ndarray, scores: np.ndarray) -> dict[str, list[list[float]
     kept = np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], MOST_POINTS)))
     return {
         "roc": [[0.0, 0.0], *np.column_stack([fallout, recall])[kept].round(4).tolist()],
-        "pr": np.column_stack([recall, hits / accepted])[kept].round(4).tolist(),
+        "pr": np.column_stack([recall, hits / accepted])[kept[recall[kept] > 0]].round(4).tolist(),
     }

@@ -34,7 +34,7 @@ def _choice(label: Any, choices: list[tuple[Any, str]]) -> forms.Field:
 def _upload_form(request: HttpRequest, action: str, columns: str, **fields: forms.Field) -> forms.Form:
     data = posted(request, action)
     form = UploadForm(data, request.FILES if data else None, auto_id=f"{action}_%s")
-    form.fields["file"].help_text = gettext("A table with the columns {columns}.").format(columns=columns)
+    form.fields["file"].help_text = gettext("A table with these headings: {columns}.").format(columns=columns)
     form.fields |= fields
     return form
 

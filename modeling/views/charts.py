@@ -18,7 +18,7 @@ def learning_curve(learner: Learner[Any], rounds: Sequence[Round]) -> LineChart:
     metric = learner.headline
     runs = {made.run.trained_on: made.run for made in rounds if made.run}
     points = [
-        Point(labels, run.metrics["test"][metric], run.analysis["intervals"][metric], run.get_absolute_url())
+        Point(labels, run.metrics["test"][metric], run.analysis["intervals"][metric])
         for labels, run in sorted(runs.items())
     ]
     name = gettext(learner.metrics[metric])
