@@ -80,7 +80,7 @@ DEFAULT_STRATEGY = "learn"
 STRATEGIES = {
     "learn": Strategy(
         gettext_noop("Learn"),
-        gettext_noop("The items whose labels would teach the model most."),
+        gettext_noop("The items that the model expects to learn most from."),
         lambda pool: VarianceReduction(pool.coordinates(), pool.scores, pool.known, pool.open),
     ),
     "find": Strategy(

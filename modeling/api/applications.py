@@ -100,7 +100,7 @@ class Trials(APIView):
         asked = valid_data(NewTrialSerializer, request)
         form = ItemForm(task, asked["item"])
         if not form.is_valid():
-            raise serializers.ValidationError({field: list(errors) for field, errors in form.errors.items()})
+            raise serializers.ValidationError({field: [str(errors[0])] for field, errors in form.errors.items()})
         return Response(TrialSerializer(start_trial(lead, task, form.cleaned_data, asked.get("run"))).data, status=202)
 
 

@@ -29,8 +29,8 @@ def read_knowledge(path: Path) -> pd.DataFrame:
     label = Column(TARGET.key, ALIASES[TARGET.key] + TARGET_ALIASES, required=False)
     table = read_table(path, [*TRIPLE, label, Column("score", ("probability", "得分"), required=False), CATEGORY])
     labels = [TARGET.scores.get(key, np.nan) for key in option_keys(table, TARGET.key, TARGET)]
-    columns = {"category": table.text("category"), "label": np.array(labels, float), "score": _numbers(table, "score")}
-    return _triples(table).assign(**columns)
+    triples = _triples(table).assign(category=table.text("category"))
+    return triples.assign(label=np.array(labels, float), score=_numbers(table, "score"))
 
 
 def read_ranked(path: Path) -> pd.DataFrame:

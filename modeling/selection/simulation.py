@@ -42,7 +42,7 @@ def simulate(
     pools, model = Pools(train), None
     known, curve = np.empty(0, dtype=int), list[dict[str, Any]]()
     while len(known) < labels:
-        size, pool = min(batch, labels - len(known)), train.drop(index=known)
+        size, pool = min(batch, labels - len(known)), train.drop(index=known.tolist())
         step = portion(progress, len(known) / labels, (len(known) + size) / labels)
         # `random` is the yardstick, so even its first batch is a random one.
         if model is None and rule.rule is not None:
