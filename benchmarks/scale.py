@@ -84,6 +84,7 @@ def largest_process_mb(server: Server) -> int:
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
         return int(found[1]) // 1024 if found else 0
 
+    assert server.process
     family = psutil.Process(server.process.pid).children(recursive=True)
     return max(peak(process) for process in family if process.name() != "postgres")
 
