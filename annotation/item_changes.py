@@ -85,7 +85,7 @@ def edit_item(lead: Membership, item: Item, fields: Mapping[str, str], same_mean
         raise Conflict("A gold item, a retired item or a set to rank cannot be edited.")
     content = _checked_content(task, item.content | dict(fields))
     if content == item.content:
-        raise Refusal("Nothing is changed.")
+        raise Refusal("You have changed nothing.")
     if same_meaning is None and has_history(item):
         raise Refusal("This item has been handed out or labelled. Say whether it still means the same.")
     key = item.key if task.spec.is_known_by_id else item_key(content.values())

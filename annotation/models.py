@@ -46,7 +46,7 @@ class Task(models.Model):
         help_text=_("Agreement needs at least two. An odd number avoids ties."),
     )
     budget = models.FloatField(
-        _("average to spend per item"),
+        _("budget: average judgments per item"),
         null=True,
         blank=True,
         validators=between(1, 100),
@@ -62,7 +62,7 @@ class Task(models.Model):
         _("votes that are enough"), default=3, validators=between(1, 100), help_text=_("For the last rule only.")
     )
     check_percent = models.PositiveSmallIntegerField(
-        _("hidden gold checks, in % of the work"),
+        _("hidden gold checks, in percent of the work"),
         default=5,
         validators=between(0, 33),
         help_text=_(

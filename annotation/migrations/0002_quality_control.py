@@ -109,7 +109,7 @@ class Migration(migrations.Migration):
                 help_text="Leave it empty to give every item the same number. With a budget, the number above is the most that an item gets, and further judgments go to the items in most doubt.",
                 null=True,
                 validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)],
-                verbose_name="average to spend per item",
+                verbose_name="budget: average judgments per item",
             ),
         ),
         migrations.AddField(
@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
                 default=5,
                 help_text="Each is a gold item that the person has never had. Someone clearly under the pass mark is paused.",
                 validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(33)],
-                verbose_name="hidden gold checks, in % of the work",
+                verbose_name="hidden gold checks, in percent of the work",
             ),
         ),
         migrations.AlterField(

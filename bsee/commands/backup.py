@@ -11,7 +11,7 @@ def command(file: Path) -> None:
     from projects.errors import Refusal
 
     if not file.parent.is_dir():
-        raise Refusal("There is no folder {folder}.", folder=file.parent)
+        raise Refusal("The folder {folder} does not exist.", folder=file.parent)
     with site.opened():
         from bsee import home
         from bsee.backups.writing import back_up

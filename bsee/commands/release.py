@@ -65,7 +65,7 @@ def _led_task(task_id: int, lead_name: str | None) -> tuple[Any, Any]:
     leads = task.project.members.leads().order_by("pk")
     lead = (leads.filter(folded_name=fold(lead_name)) if lead_name else leads).first()
     if lead is None:
-        raise Refusal("{name} is no lead of this task's project.", name=lead_name)
+        raise Refusal("{name} is not a lead of this task's project.", name=lead_name)
     return lead, task
 
 

@@ -34,7 +34,7 @@ def count_field(label: Any, initial: int) -> forms.IntegerField:
         initial=initial,
         min_value=1,
         max_value=MAX_ITEMS_AT_ONCE,
-        help_text=_("At most. Doing this again adds the next ones."),
+        help_text=_("The most to add. Doing this again adds the next ones."),
     )
 
 

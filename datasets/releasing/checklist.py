@@ -39,7 +39,7 @@ CHECKS = {
         gettext_noop("There are too few labelled items, or they share too many concepts."),
     ),
     "cues": (
-        gettext_noop("Cues that give a label away in 1% of train or more"),
+        gettext_noop("Cues that give a label away in one percent of train or more"),
         gettext_noop("A model can learn them instead of the task. Add counter-examples."),
     ),
     "simulated": (

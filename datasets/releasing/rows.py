@@ -27,7 +27,7 @@ REASONS = {
     "disputed_in_test": gettext_noop("In test, and the annotators disagreed"),
     "tied": gettext_noop("The votes decided nothing"),
     "too_few_agree": gettext_noop("Too few votes agree with its label"),
-    "balancing": gettext_noop("More than the other label has in its split"),
+    "balancing": gettext_noop("Surplus of the commoner label in its split"),
     "adversarial_unconfirmed": gettext_noop("An adversarial example that did not get the intended label"),
     "adversarial_leaks": gettext_noop("An adversarial example with a concept of dev or test"),
 }
