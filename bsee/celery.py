@@ -17,13 +17,14 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 @app.task(name="bsee.run_job")
 def run_job(job_id: int) -> None:
     from projects.jobs import running
+    from projects.jobs.kinds import JOB_KINDS
     from projects.models import Job
 
-    queue = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("queue", flat=True).first()
-    if queue == "gpu":
+    job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).only("queue", "kind").first()
+    if job and (job.queue == "gpu" or JOB_KINDS[job.kind].loads_a_model):
         # A process of its own gives every model job a fresh CUDA context, and gives the memory back afterwards.
         subprocess.run([sys.executable, "-m", "bsee.job_process", str(job_id)], check=True)
-    elif queue:
+    elif job:
         running.run_job(job_id)
 
 

@@ -28,7 +28,7 @@ from projects.errors import Refusal, gettext_noop
 from projects.progress import portion
 from projects.tables.writing import jsonl_bytes
 
-LIBRARIES = ("torch", "transformers", "scikit-learn", "numpy")
+LIBRARIES = ("bsee", "torch", "transformers", "scikit-learn", "numpy")
 MOST_GROUPS = 30
 MOST_MISTAKES = 20
 MEASURING = gettext_noop("Measuring the model")
