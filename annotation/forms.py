@@ -40,6 +40,7 @@ class SettingsForm(forms.ModelForm[Task]):
     class Meta:
         model = Task
         fields = ["name", "overlap", "budget", "aggregation", "at_least", "lease_minutes", "is_open", "judge_imported"]
+        widgets = {"aggregation": forms.RadioSelect}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
