@@ -13,8 +13,14 @@ from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 from annotation.phrasing import Phrasing
 from modeling.salience.model import load_model
 from modeling.salience.pmi.equations import Factors, pairwise_loss
+from modeling.salience.pmi.tuning import train
 from modeling.salience.prompts import with_leading_spaces
+from modeling.salience.scorer import Lesson
+from modeling.salience.settings import Settings
+from modeling.salience.training import prepare
+from modeling.schedule import ignore_step
 from projects.errors import Refusal
+from projects.progress import silent
 from tests.learning.made_up import triples_told_by_object
 from tests.learning.pmi_reference import reference_factors
 
@@ -74,12 +80,14 @@ def test_prompts_steer_the_frozen_model_towards_either_labelling(fit_pmi, loss):
 
 
 @pytest.mark.parametrize("factor", ["sufficiency", "necessity"])
-def test_the_pairwise_loss_learns_a_factor_from_its_own_labels(fit_pmi, factor):
+def test_the_pairwise_loss_learns_a_factor_from_its_own_labels(few_characters_encoder, cache, factor):
+    chosen = Settings("pmi", str(few_characters_encoder), loss="pairwise", epochs=8, learning_rate=0.02)
+
     def learnt(labels):
-        # One salient triple, so that nearly every batch learns from the factor alone.
-        train = TRAIN.assign(**{factor: labels}, label=[1] + [0] * 63)
-        model = fit_pmi(train, loss="pairwise", epochs=8, learning_rate=0.02)
-        return roc_auc_score(UNSEEN["label"], model.predict(UNSEEN)[factor])
+        # With one salience for all, the factor's term is the whole loss.
+        lesson = Lesson(TRAIN.assign(**{factor: labels}, label=0), None, silent, ignore_step, None)
+        scorer = train(prepare(TRAIN, chosen, {}, cache), lesson)
+        return roc_auc_score(UNSEEN["label"], scorer.outputs(UNSEEN, silent)[factor])
 
     assert learnt(TRAIN["label"] / 2) - learnt(1 - TRAIN["label"] / 2) > 0.4
 
@@ -93,6 +101,13 @@ def test_the_pairwise_loss_is_equation_13(rows):
     columns = torch.tensor(rows, dtype=torch.float64).unbind(dim=1)
     loss = pairwise_loss(Factors(*columns[:3]), Factors(*columns[3:]))
     assert loss.item() == pytest.approx(term(0) + 0.1 * term(1) + 0.1 * term(2))
+
+
+def test_the_pairwise_loss_compares_triples_of_different_lengths(fit, few_characters_encoder):
+    train, losses = TRAIN.assign(label=(TRAIN["subject"].str.len() == 2).astype(int)), []
+    chosen = {"model": "pmi", "loss": "pairwise", "epochs": 1}
+    fit(train, DEV, encoder=few_characters_encoder, settings=chosen, on_step=lambda *step: losses.append(step[2]))
+    assert min(losses) > 0
 
 
 def test_only_prompts_and_lambda_are_trained_and_saved(fit_pmi, tmp_path, cache):

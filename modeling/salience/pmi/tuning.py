@@ -77,7 +77,8 @@ class PmiTuning(nn.Module):
         fit(
             self,
             lambda rows: loss(self([questions[row] for row in rows]), Factors(*labels[rows].unbind(dim=1))),
-            sharing_order(questions),
+            # The pairwise loss compares only within a batch, so its batches must mix all lengths and concepts.
+            [0] * len(questions) if loss is pairwise_loss else sharing_order(questions),
             self.setup.schedule(),
             checkpoint=lesson.checkpoint,
             progress=lesson.progress,
