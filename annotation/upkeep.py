@@ -1,16 +1,19 @@
 """Keeping what is computed from a task's judgments up to date, without ever keeping a worker busy with it."""
 
+import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Count, F, Sum
 from django.utils import timezone
 
-from annotation.models import Task, Upkeep
+from annotation.models import Assignment, Task, Upkeep
 from projects.database import lock_until_commit
 from projects.models import AuditEntry
+
+logger = logging.getLogger(__name__)
 
 REST_PER_SECOND_OF_WORK = 4
 
@@ -18,7 +21,19 @@ REST_PER_SECOND_OF_WORK = 4
 def fingerprint(task: Task) -> str:
     """Changes with every answer and with everything that a lead does, and costs the same however large the task."""
     seats = task.seats.aggregate(count=Count("pk"), saves=Sum(F("saved_at") - task.created_at))
-    return f"{seats['count']} {seats['saves']} {AuditEntry.objects.filter(project=task.project_id).count()}"
+    # A lease that ends unanswered gives its slot to a late answer.
+    leases = task.assignments.filter(state=Assignment.State.OPEN).aggregate(ids=Sum("pk"))
+    actions = AuditEntry.objects.filter(project=task.project_id).count()
+    return f"{seats['count']} {seats['saves']} {leases['ids']} {actions}"
+
+
+def for_each(tasks: Iterable[Task], work: Callable[[Task], None]) -> None:
+    """One task's failure holds up no other."""
+    for task in tasks:
+        try:
+            work(task)
+        except Exception:
+            logger.exception("Task %s could not be brought up to date", task.pk)
 
 
 def keep_up(task: Task, name: str, work: Callable[[], None], *, also: str = "", rested: bool = False) -> None:

@@ -1,5 +1,6 @@
 """A task's quality figures: computed in the request if it is small, and else from a snapshot that a worker keeps."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from functools import cached_property, partial
@@ -15,8 +16,8 @@ from annotation.labels import fit_question
 from annotation.models import Assignment, Task
 from annotation.polls import polls_of
 from annotation.tallies import tally
-from annotation.upkeep import fingerprint, keep_up
-from projects.errors import Conflict
+from annotation.upkeep import fingerprint, for_each, keep_up
+from projects.errors import Conflict, TooLarge
 from quality.analysis.ballots import Ballots
 from quality.analysis.people import habits, profiles
 from quality.analysis.questions import question_figures
@@ -63,7 +64,12 @@ class Analysis:
     @cached_property
     def habits(self) -> dict[str, dict[str, Any]]:
         polls = polls_of(self.task, self._judgments) if self.task.has_labels else {}
-        return habits(self.ballots, {key: fit_question(poll).confusion for key, poll in polls.items()})
+        confusions = {}
+        for key, poll in polls.items():
+            # The other figures need no model of the annotators.
+            with suppress(TooLarge):
+                confusions[key] = fit_question(poll).confusion
+        return habits(self.ballots, confusions)
 
 
 Findings = Analysis | Snapshot
@@ -91,8 +97,8 @@ def is_current(task: Task, findings: Findings) -> bool:
 
 def refresh_snapshots() -> None:
     watched = Snapshot.objects.filter(looked_at__gt=timezone.now() - ATTENTION)
-    for task in Task.objects.filter(pk__in=watched.values("task")):
-        keep_up(task, "dashboard", partial(_store, task), rested=True)
+    tasks = Task.objects.filter(pk__in=watched.values("task"))
+    for_each(tasks, lambda task: keep_up(task, "dashboard", partial(_store, task), rested=True))
 
 
 def _store(task: Task) -> None:

@@ -83,3 +83,11 @@ def test_a_stale_snapshot_shows_no_erased_name(site, large):
     site.ada.post(f"projects/{site.project}/members/{zebedee.id}/erase/")
     assert not any(b"Zebedee" in browser.get(f"/tasks/{large}/{page}").getvalue() for page in pages)
     assert "Zebedee" not in str(Snapshot.objects.values().get())
+
+
+def test_a_crowd_too_large_for_the_model_still_gets_its_dashboard(site, large, monkeypatch):
+    monkeypatch.setattr("annotation.aggregation.dawid_skene.MAX_CONFUSION_CELLS", 1)
+    site.ada.get(f"tasks/{large}/dashboard/", status=409)
+    check()
+    assert site.ada.get(f"tasks/{large}/dashboard/")["questions"]["salience"]["items"] == 3
+    assert site.ada.browser().get(f"/tasks/{large}/annotators/{site.bo.id}/").status_code == 200

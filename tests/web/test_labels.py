@@ -5,10 +5,10 @@ import io
 
 import pytest
 
-from annotation import seats
+from annotation import labels, seats
 from annotation.checks import refresh_all_labels
 from annotation.labels import refresh_labels
-from annotation.models import Label, Seat, Task, Upkeep
+from annotation.models import Assignment, Label, Seat, Task, Upkeep
 from projects.errors import Conflict, Forbidden
 from projects.models import Membership
 from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, triples, true_answers, wrong_answers
@@ -68,8 +68,8 @@ def test_stored_labels_follow_answers_revisions_and_settings(site, django_assert
     def stored():
         Upkeep.objects.update(rests_until="2000-01-01T00:00Z")
         refresh_all_labels()
-        labels = Label.objects.filter(source="aggregated").order_by("item")
-        return [(each.answers.get("salience"), each.confidence, each.is_disputed) for each in labels]
+        found = Label.objects.filter(source="aggregated").order_by("item")
+        return [(each.answers.get("salience"), each.confidence, each.is_disputed) for each in found]
 
     site.bo.work(task, SALIENT)
     assert stored() == []
@@ -79,7 +79,7 @@ def test_stored_labels_follow_answers_revisions_and_settings(site, django_assert
     site.cy.answer(held, NOT_SALIENT)
     assert stored() == [(None, 0, True)]
     unchanged = Task.objects.get()
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(5):
         refresh_labels(unchanged)
     change(site, task, overlap=3)
     assert stored() == []
@@ -133,3 +133,30 @@ def test_a_tie_between_people_of_whom_nothing_else_is_known_gets_no_label(site):
     site.bo.work(task, SALIENT)
     site.cy.work(task, lambda item: NOT_SALIENT if item["triple_id"] == "t1" else SALIENT)
     assert [row["salience"] for row in results(site, task).values()] == ["salient", "", "salient", "salient"]
+
+
+@pytest.mark.parametrize("ending", ["skip", "expiry"])
+def test_stored_labels_follow_a_late_answer_that_comes_to_count(site, ending):
+    task = site.task(triples(1))
+    (late,) = site.bo.claim(task)
+    Assignment.objects.update(leased_until="2000-01-01T00:00Z")
+    (held,) = site.cy.claim(task)
+    site.bo.answer(late)
+    refresh_labels(Task.objects.get())
+    if ending == "skip":
+        site.cy.skip(held)
+    else:
+        Assignment.objects.update(leased_until="2000-01-01T00:00Z")
+        site.ada.claim(task)
+    refresh_labels(Task.objects.get())
+    assert [label.answers for label in Label.objects.all()] == [SALIENT]
+
+
+def test_a_task_that_cannot_be_aggregated_holds_up_no_other(site, monkeypatch):
+    tasks = [site.task(triples(1)) for _ in range(3)]
+    for task in tasks:
+        site.bo.work(task)
+    store = labels._store_labels
+    monkeypatch.setattr(labels, "_store_labels", lambda task: store(task) if task.pk == tasks[1] else 1 / 0)
+    refresh_all_labels()
+    assert [label.item.task_id for label in Label.objects.all()] == [tasks[1]]
