@@ -8,10 +8,10 @@ from django.db import transaction
 from annotation.adjudication import checked_decision
 from annotation.demand import derive_demand, lock_items_of
 from annotation.flags import close_flags_on
-from annotation.gold_checks import regrade_checks
+from annotation.gold_checks import count_imported_as_checks, regrade_checks
 from annotation.item_files import made_identity
 from annotation.items import Comparison, compare, insert_new_items
-from annotation.leases import end_leases
+from annotation.leases import end_leases, settle_slots
 from annotation.models import Item, Task
 from annotation.qualification import unseat_idle_members
 from projects.access import require_lead
@@ -72,7 +72,9 @@ def _bank(task: Task, entries: Mapping[int, tuple[dict[str, str], str]]) -> None
         item.explanation = explanation or item.explanation
         item.is_retired = False
     Item.objects.bulk_update(changed, ["gold", "explanation", "is_retired"], batch_size=200)
+    count_imported_as_checks(task)
     derive_demand(task, items)
+    settle_slots(items)
     regrade_checks(task)
     unseat_idle_members(task)
 

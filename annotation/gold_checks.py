@@ -15,13 +15,21 @@ from projects.models import Membership
 from projects.prepared import fetch
 
 # Each label is as likely as any other, so that always giving the commonest answer does not pass.
+# Another task with the same gold may have shown an answer in the report of its test.
 LEASE = """
-WITH one_of_each AS (
+WITH shown AS MATERIALIZED (
+    SELECT key, gold ->> %(question)s AS answer FROM annotation_item WHERE id = ANY(ARRAY(
+        SELECT item_id FROM annotation_assignment WHERE attempt_id = ANY(ARRAY(
+            SELECT attempt.id FROM annotation_attempt attempt JOIN annotation_seat seat ON seat.id = seat_id
+            WHERE member_id = %(member)s AND task_id <> %(task)s
+        ))
+    ))
+), one_of_each AS (
     SELECT DISTINCT ON (gold ->> %(question)s) id, external_id, content FROM annotation_item item
     WHERE task_id = %(task)s AND gold ? %(question)s AND gold IS NOT NULL AND NOT is_retired AND NOT EXISTS (
         SELECT FROM annotation_assignment
         WHERE item_id = item.id AND member_id = %(member)s AND NOT (is_check AND state = 'expired') OFFSET 0
-    )
+    ) AND NOT EXISTS (SELECT FROM shown WHERE key = item.key AND answer = item.gold ->> %(question)s)
     ORDER BY gold ->> %(question)s, random()
 ), picked AS MATERIALIZED (
     SELECT * FROM one_of_each ORDER BY random() LIMIT 1
@@ -67,6 +75,13 @@ def grade_check(member: Membership, task: Task, assignment_id: int, item_id: int
     Assignment.objects.filter(pk=assignment_id).update(is_correct=is_correct)
     if not is_correct:
         _pause_if_failing(member, task)
+
+
+def count_imported_as_checks(task: Task) -> None:
+    """An imported answer to a gold item is a check, whichever of the two came first. `regrade_checks` grades it."""
+    imported = task.assignments.filter(member__role=Membership.Role.IMPORTED, state=Assignment.State.ANSWERED)
+    on_gold = imported.filter(item__in=task.items.bank(), is_check=False)
+    on_gold.update(counts=False, is_set_aside=False, is_check=True, is_correct=False)
 
 
 def regrade_checks(task: Task) -> None:

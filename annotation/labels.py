@@ -68,15 +68,24 @@ def refresh_labels(task: Task, *, only_if_quick: bool = False, rested: bool = Fa
 
 def _voted(task: Task, items: pd.DataFrame) -> pd.DataFrame:
     """By item, a column for each question, and `votes`, `finished`, `confidence` and `disputed`."""
-    polls = polls_of(task, judgment_frame(task))
+    judgments = judgment_frame(task)
+    polls = polls_of(task, judgments)
     found = {key: _decided(task, poll).reindex(items.index) for key, poll in polls.items()}
     deciding = [found[key] for key in task.spec.label_keys]
     voted = pd.DataFrame({key: each["label"] for key, each in found.items()}, index=items.index)
     voted["votes"] = found[task.spec.target]["votes"].fillna(0).astype(int)
-    voted["finished"] = voted["votes"] >= items["wanted"].where(items["wanted"] > 0, task.opening)
+    # Not by its votes: an imported judgment fills a slot though it may lack the main question.
+    voted["finished"] = judgments["item"].value_counts().reindex(items.index, fill_value=0) >= _needed(task, items)
     voted["confidence"] = pd.concat([each["confidence"] for each in deciding], axis=1).min(axis=1, skipna=False)
     voted["disputed"] = pd.concat([each["unanimous"].eq(False) for each in deciding], axis=1).any(axis=1)
     return voted
+
+
+def _needed(task: Task, items: pd.DataFrame) -> pd.Series:
+    """The judgments that finish each item. One that a label has settled wants none, and needs what it wanted before."""
+    settled = task.items.filter(wanted=0, taken__gt=0, planned_overlap__isnull=False)
+    planned = pd.Series(dict(settled.values_list("pk", "planned_overlap")), dtype=int)
+    return items["wanted"].where(items["wanted"] > 0, planned.reindex(items.index, fill_value=task.opening))
 
 
 def _decided(task: Task, poll: Poll) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def tally(task: Task) -> TaskTally:
         all=Count("pk"), simulated=Count("pk", filter=Q(member__is_simulated=True))
     )
     leased = work.filter(state=Assignment.State.OPEN).count()
-    imported = Label.objects.filter(item__task=task, item__gold__isnull=True, source=Label.Source.IMPORTED).count()
+    imported = task.items.work().filter(labels__source=Label.Source.IMPORTED).count()
     return TaskTally(
         items["items"],
         imported,

@@ -6,6 +6,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.db import transaction
 
+from annotation.job_kinds import JUDGMENTS
 from crowd.models import Erasure, Participant
 from crowd.numbering import numbered_name
 from projects import members
@@ -29,6 +30,7 @@ def erase(lead: Membership, member: Membership) -> None:
         raise Refusal("{name} has no invited account in this project.", name=member.name)
     if not Erasure.objects.get_or_create(member=member)[1]:
         return
+    _strike_from_imports(member)
     members.leave(member)
     Participant.objects.filter(member=member).update(outside_id="", id_digest="", session_digest="")
     if member.user:
@@ -53,6 +55,19 @@ def _delete_sign_in_attempts(*names: str) -> None:
     for name in names:
         for records in (AccessAttempt, AccessFailureLog, AccessLog):
             records.objects.filter(username__iexact=name).exclude(username__in=User.objects.values("username")).delete()
+
+
+def _strike_from_imports(member: Membership) -> None:
+    """The summary of an import of judgments names some workers, and its preview shows some rows."""
+    names = {member.name, member.name_elsewhere}
+    for job in member.project.jobs.filter(kind=JUDGMENTS.key, result__isnull=False):
+        result = dict(job.result or {})
+        result["namesakes"] = [name for name in result["namesakes"] if name not in names]
+        if "preview" in result:
+            result["preview"] = [
+                [row, item, worker, *answer] for row, item, worker, *answer in result["preview"] if worker not in names
+            ]
+        member.project.jobs.filter(pk=job.pk, result=job.result).update(result=result)
 
 
 def _rename(member: Membership, name: str) -> None:

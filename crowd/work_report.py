@@ -97,11 +97,12 @@ def report_rows(task: Task) -> Iterator[tuple[Any, ...]]:
 
 def _counts_by_member(task: Task) -> dict[int, Any]:
     """A late answer is work too, though it may count in no statistic."""
+    in_bank = Q(item__in=task.items.bank())
     rows = task.assignments.values("member").annotate(
         items=Count("pk", filter=Q(state=Assignment.State.ANSWERED, attempt=None)),
         skipped=Count("pk", filter=Q(state=Assignment.State.SKIPPED)),
-        graded=Count("is_correct"),
-        right=Count("pk", filter=Q(is_correct=True)),
+        graded=Count("is_correct", filter=in_bank),
+        right=Count("pk", filter=in_bank & Q(is_correct=True)),
     )
     return {row["member"]: row for row in rows}
 

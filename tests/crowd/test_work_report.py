@@ -3,6 +3,7 @@ import io
 
 import openpyxl
 
+from annotation.models import Item
 from tests.crowd.visitors import PID, Study, Visitor
 from tests.fixtures import SALIENT, gold_triples, triples, true_answers, wrong_answers
 
@@ -45,3 +46,12 @@ def test_ids_are_verbatim_in_the_csv_and_text_in_the_workbook(site, study):
     heading, *cells = openpyxl.load_workbook(io.BytesIO(download)).active["D"]
     assert heading.value == "participant_id"
     assert [(cell.value, cell.data_type) for cell in cells] == [(each, "s") for each in ids]
+
+
+def test_an_item_taken_out_of_the_bank_lowers_nobodys_gold_accuracy(site):
+    task = site.task(triples(1), gold_triples(10))
+    (mistaken,) = site.bo.work(task, wrong_answers, limit=1)
+    site.bo.work(task)
+    Item.objects.filter(external_id=mistaken["triple_id"]).update(is_retired=True)
+    (work,) = site.ada.get(f"tasks/{task}/work/")["results"]
+    assert (work["gold_answers"], work["gold_accuracy"]) == (9, 1)

@@ -117,3 +117,10 @@ def test_an_items_page_shows_where_it_came_from(site):
     page = site.ada.browser().get(Item.objects.get().get_absolute_url()).text
     assert "<dt>Co occurrences</dt><dd>12</dd>" in page
     assert "Run in &lt;b&gt;shoes&lt;/b&gt;." in page
+
+
+def test_a_retired_items_imported_label_is_not_in_the_tally(site):
+    task = site.task(triples(3, salience="1"))
+    site.ada.post(f"tasks/{task}/retirements/", {"items": ["t0"]})
+    tally = site.ada.browser().get(f"/tasks/{task}/").context["tally"]
+    assert (tally.items, tally.imported) == (2, 2)

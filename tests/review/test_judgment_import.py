@@ -7,7 +7,8 @@ from django.urls import reverse
 from annotation.models import Assignment, Item, Judgment, Seat
 from annotation.seats import set_aside
 from projects.models import Membership
-from tests.fixtures import csv_bytes, gold_triples, run_jobs, triples
+from tests.crowd.test_leaving import tables_with
+from tests.fixtures import NOT_SALIENT, csv_bytes, gold_triples, run_jobs, triples
 
 
 def table(*lines):
@@ -181,3 +182,46 @@ def test_the_page_previews_before_it_imports(site):
     run_jobs()
     assert "2 judgments added" in browser.get(job).text
     assert "Cannot sign in" in browser.get(f"/projects/{site.project}/people/").text
+
+
+def test_gold_that_comes_after_the_judgments_grades_them_too(site):
+    task = site.task([*triples(1), *triples(2, 9000)])
+    imported(site, task, table("t0 w 1", "t9000 w 1", "t9001 w 1", "t9000 aside 1"))
+    set_aside(Membership.objects.get(project=site.project, role="lead"), Seat.objects.get(member__name="aside"))
+    site.ada.upload(task, gold_triples(2), to="gold")
+    people = site.ada.get(f"tasks/{task}/annotators/")["results"]
+    assert {each["name"]: (each["gold_right"], each["gold_checks"]) for each in people} == {
+        "w": (1, 2),
+        "aside": (1, 1),
+    }
+
+
+def test_an_export_from_before_a_members_revision_doubles_nothing(site):
+    task = site.task(triples(2))
+    first, second = site.bo.claim(task, 1)[0], site.bo.answer(site.bo.claim(task)[0], claim=1)["assignments"][0]
+    site.bo.answer(second)
+    file = site.ada.get(f"tasks/{task}/judgments.csv")
+    site.bo.answer(first, NOT_SALIENT)
+    now = exported(site, task)
+    assert imported(site, task, file)["added"] == 0
+    assert exported(site, task) == now
+
+
+def test_an_item_whose_slots_are_full_has_its_labels_though_a_judgment_lacks_the_main_question(site):
+    task = site.task(triples(1), overlap=3)
+    imported(site, task, table("t0 u salient salience", "t0 v salient salience", "t0 w often necessity"))
+    assert site.bo.claim(task) == []
+    assert b",often,salient,aggregated," in site.ada.get(f"tasks/{task}/results.csv")
+
+
+def test_an_erased_worker_is_in_no_imports_summary(site):
+    task = site.task(kind="choice")
+    rows = table("a di@example.com x", "a DI@example.com y")
+    imported(site, task, rows)
+    file = SimpleUploadedFile("again.csv", csv_bytes(rows))
+    site.ada.browser().post(reverse("import-judgments", args=[task]), {"file": file})
+    run_jobs()
+    assert tables_with("example.com") == {"projects_membership", "projects_job"}
+    for worker in Membership.objects.filter(role="imported"):
+        site.ada.post(f"projects/{site.project}/members/{worker.pk}/erase/")
+    assert tables_with("example.com") == set()

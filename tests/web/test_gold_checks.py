@@ -164,3 +164,11 @@ def test_nobody_is_under_a_bar_that_they_reach_and_errors_never_help(bar, right,
     if is_clearly_under(bar, right, wrong):
         assert right < bar * (right + wrong)
         assert is_clearly_under(bar, right, wrong + 1)
+
+
+def test_an_answer_that_another_tasks_test_has_shown_is_no_check(site):
+    _, shown = qualified(site, items=1, gold=10)
+    task, tested = qualified(site, items=60, gold=30, check_percent=33)
+    checks = {item["triple_id"] for item in site.bo.work(task) if is_gold(item)}
+    assert checks
+    assert not checks & {item["triple_id"] for item in shown + tested}
