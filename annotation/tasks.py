@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Min
 
 from annotation.adaptive_overlap import draw_sample
 from annotation.demand import derive_demand, lock_items_of
@@ -75,13 +75,19 @@ def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
         draw_sample(task)
 
 
+def check_enough_votes(task: Task, fewest: int) -> None:
+    """`fewest` is the least that any item is to get."""
+    if task.aggregation == Aggregation.AT_LEAST and task.at_least > fewest:
+        raise Refusal("{votes} votes cannot agree where an item gets {most}.", votes=task.at_least, most=fewest)
+
+
 def _check_label_rules(task: Task) -> None:
     if task.budget is not None and not task.has_labels:
         raise Refusal("Votes do not become labels in this kind of task, so it has no adaptive overlap.")
     if task.budget is not None and task.budget >= task.overlap:
         raise Refusal("The budget must be less than the most that an item gets, which is {most}.", most=task.overlap)
-    if task.aggregation == Aggregation.AT_LEAST and task.at_least > task.overlap:
-        raise Refusal("{votes} votes cannot agree where an item gets {most}.", votes=task.at_least, most=task.overlap)
+    planned = task.items.aggregate(fewest=Min("planned_overlap"))["fewest"] if task.pk else None
+    check_enough_votes(task, min(task.overlap, planned or task.overlap))
     if task.budget is not None and task.aggregation in (Aggregation.AT_LEAST, Aggregation.UNANIMITY):
         raise Refusal(
             "That rule needs the same number of votes on every item. Choose another, or leave out the budget."

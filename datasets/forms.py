@@ -9,7 +9,14 @@ from annotation.models import Task
 from datasets.models import SplitMethod
 from datasets.plans import plan_of
 from datasets.releases import latest_release
-from datasets.releasing.options import LABELLED_KINDS, MOST_AUTHORS, MOST_JUDGMENTS, MOST_SEED, TEXT_LENGTH
+from datasets.releasing.options import (
+    LABELLED_KINDS,
+    MOST_AUTHORS,
+    MOST_JUDGMENTS,
+    MOST_SEED,
+    TEXT_LENGTH,
+    usual_selection,
+)
 from datasets.splitting.split import DEFAULT_RATIOS, SPLITS
 
 
@@ -117,7 +124,6 @@ class ReleaseForm(SplitForm):
 
 
 def _last_choices(task: Task) -> dict[str, Any]:
-    """At first a plausibility release is as in the paper: a majority agrees, and the labels are balanced."""
     if latest := latest_release(task):
         last: dict[str, Any] = latest.options
         return last | {
@@ -125,7 +131,7 @@ def _last_choices(task: Task) -> dict[str, Any]:
             "without_judgments": not last["judgments"],
             "afresh": False,
         }
-    return {"min_agreement": task.opening // 2 + 1, "balance": True} if task.kind == PLAUSIBILITY.key else {}
+    return usual_selection(task)
 
 
 class PlanForm(SplitForm):

@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotation.demand import derive_demand, lock_items_of
 from annotation.labels import labelled_items
 from annotation.models import Item, Task
+from annotation.tasks import check_enough_votes
 from datasets.adversarial_rule import brings_held_out_concept, mark_adversarial
 from datasets.concepts import concepts_of, drawn_order
 from datasets.job_kinds import PLAN
@@ -58,6 +59,7 @@ def start_plan(lead: Membership, task: Task, *, afresh: bool = False, **given: A
     target_shares(settings["ratios"])
     if task.kind not in LABELLED_KINDS:
         raise Refusal("Only a salience or a plausibility task has a planned split.")
+    check_enough_votes(task, min(settings["judgments"]))
     if not task.items.work().exists():
         raise Refusal("There is nothing to split yet. Add candidates first.")
     return start_job(lead, PLAN, {"task": task.pk, "settings": settings | {"afresh": afresh}})

@@ -16,7 +16,7 @@ from datasets.plans import catch_up
 from datasets.releasing.changes import FIRST_VERSION, MAJOR, compare_files, next_version, version_numbers
 from datasets.releasing.checklist import checklist, find_leaks
 from datasets.releasing.files import Tables, data_files, describing_files
-from datasets.releasing.options import CREDITS, Options
+from datasets.releasing.options import CREDITS, Options, usual_selection
 from datasets.releasing.rows import Selection, select_rows
 from datasets.releasing.statistics import card_statistics, size_statistics
 from datasets.releasing.tables import further_tables, split_tables
@@ -43,7 +43,7 @@ def latest_release(task: Task) -> Release | None:
 
 def release_options(task: Task, **given: Any) -> Options:
     latest = latest_release(task)
-    options = Options(**{name: latest.options[name] for name in CREDITS if latest} | given)
+    options = Options(**usual_selection(task) | {name: latest.options[name] for name in CREDITS if latest} | given)
     options.check(task)
     return options
 
@@ -91,6 +91,8 @@ def build_release(
 
     If a citable one would be the latest over again, that one is returned: the same data gives the same bytes.
     """
+    if not citable:
+        given = {"min_agreement": None, "balance": False} | given
     options = release_options(task, split=method, **given)
     selection = _select(lead, task, options, progress)
     if leaks := find_leaks(selection.released, method):

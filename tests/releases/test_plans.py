@@ -115,3 +115,19 @@ def test_an_edited_item_joins_the_plan_again_at_the_next_release(site):
     edited = {"subject": "other", "predicate": "requires", "object": "words"}
     Item.objects.filter(external_id="t0").update(content=edited, key=item_key(edited.values()))
     assert sum(site.ada.release(task)[0]["sizes"].values()) == 4
+
+
+def test_deciding_a_train_item_keeps_the_other_answers_of_its_one_vote(site):
+    task = site.task(triples(3), overlap=3)
+    plan(site, task, ratios=[1, 0, 0])
+    site.bo.work(task)
+    site.ada.post(f"tasks/{task}/decisions/", {"items": ["t0"], "answers": {"salience": "not_salient"}})
+    rows = {row["triple_id"]: row for row in rows_of(site.ada.release(task)[1], "train_original")}
+    assert (rows["t0"]["salience"], rows["t0"]["sufficiency"]) == ("0", 1)
+
+
+def test_a_plan_and_a_rule_that_needs_more_votes_than_it_gives_are_refused_in_either_order(site):
+    task = site.task(triples(9), overlap=5, aggregation="at_least", at_least=3)
+    assert "cannot agree" in str(site.ada.post(f"tasks/{task}/split-plan/", {}, 400))
+    plan(site, task, judgments=[3, 5, 5])
+    assert "cannot agree" in str(site.ada.request("patch", f"tasks/{task}/", {"at_least": 4}, 400))

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from annotation.models import Item
+from candidates.events import building as events
 from datasets.models import Placement, Release
 from datasets.releasing import rows
 from datasets.splitting.split import Split
@@ -140,3 +141,37 @@ def test_the_same_triples_are_not_split_a_second_time(site, monkeypatch):
     monkeypatch.setattr(rows, "split_by_concept", None)
     again, _ = site.ada.release(task)
     assert (again["sha256"], again["left_out"]["crosses_splits"] > 0) == (first["sha256"], True)
+
+
+@pytest.mark.parametrize("method", ["concept", "random", "planned"])
+def test_a_corrected_triple_keeps_its_split(site, method):
+    task = site.task(triples(20, salience=lambda n: n % 2))
+    if method == "planned":
+        site.ada.finish(site.ada.post(f"tasks/{task}/split-plan/", {}, 202))
+    split = "random" if method == "random" else "concept"
+    _, first = site.ada.release(task, split=split)
+    for row in [*rows_of(first, "test"), *rows_of(first, "dev"), *rows_of(first, "train")[:3]]:
+        for ending in ("s", "es"):
+            content = {side: row[side] + ending for side in ("subject", "object")}
+            site.ada.post(f"tasks/{task}/edits/", {"item": row["triple_id"], "content": content, "same_meaning": True})
+    result, _ = site.ada.release(task, split=split, seed=3, ratios=[98, 1, 1])
+    assert result["changes"]["counts"] == {"added": 0, "removed": 0, "moved": 0, "relabelled": 9}
+
+
+@pytest.mark.parametrize("is_joined", [True, False])
+def test_the_page_and_the_api_start_from_the_same_options(site, is_joined):
+    task = site.task(triples(30, plausible=lambda n: int(n % 3 > 0)), kind="plausibility", overlap=5)
+    if is_joined:
+        Item.objects.update(provenance={"source": events.SOURCE})
+    form = site.ada.browser().get(f"/tasks/{task}/releases/").context["form"]
+    site.ada.release(task)
+    options = Release.objects.get().options
+    assert (options["min_agreement"], options["balance"]) == ((3, True) if is_joined else (None, False))
+    assert (form["min_agreement"].value(), bool(form["balance"].value())) == (options["min_agreement"], is_joined)
+
+
+def test_the_votes_that_must_agree_are_no_more_than_a_planned_train_item_gets(site):
+    task = site.task(triples(20), kind="plausibility", overlap=5)
+    Item.objects.update(provenance={"source": events.SOURCE})
+    site.ada.finish(site.ada.post(f"tasks/{task}/split-plan/", {}, 202))
+    assert site.ada.browser().get(f"/tasks/{task}/releases/").context["form"]["min_agreement"].value() == 1
