@@ -17,11 +17,11 @@ from projects.charts.parts import Chart
 from projects.templating import figure, percent
 from quality import papers
 from quality.naming import item_rows, items_link, member_names, moment, option_name, paired_members
+from quality.regression_panel import regression_panel
 
 MOST_BARS = 10
 NARROW_MATRIX = 5
 SHARES = Axis(format=".0%", include=[1])
-R_SQUARED = Axis(format=".3f", ticks=[(0, "0"), (0.5, "0.5"), (1, "1")])
 Row = Mapping[str, Any]
 
 
@@ -247,38 +247,7 @@ class QuestionBoard:
     def regression(self) -> dict[str, Any] | None:
         if not (found := self.found.get("regression")):
             return None
-        question_of = {each.key: each for each in self.task.shown_questions}
-        down, across = question_of["sufficiency"], question_of["necessity"]
-        cells = {
-            (row[down.key], row[across.key]): Cell(
-                percent(row["share"]),
-                row["share"],
-                self.link(sufficiency=row[down.key], necessity=row[across.key]),
-                _("Judgments: {judgments:,}").format(**row),
-            )
-            for row in found["cells"]
-        }
-        title = _("How often each pair of answers is called salient")
-        return found | {
-            "fit": BarChart(
-                "R²", [Bar("R²", found["r_squared"], link=self.link())], R_SQUARED, [papers.r_squared_mark()]
-            ),
-            "terms": [
-                row
-                | {
-                    "name": question_of[row["term"]].title if row["term"] in question_of else _("Intercept"),
-                    "paper": papers.COEFFICIENTS.get(row["term"]),
-                }
-                for row in found["terms"]
-            ],
-            "grid": HeatTable(
-                title,
-                [option.label for option in down.options],
-                [option.label for option in across.options],
-                [[cells.get((first, second)) for second in across.option_keys] for first in down.option_keys],
-                f"{down.title} ↓ {across.title} →",
-            ),
-        }
+        return regression_panel(self.task, found, self.link)
 
 
 def boards_of(task: Task, figures: Row) -> list[QuestionBoard]:
