@@ -62,7 +62,7 @@ def _strike_from_imports(member: Membership) -> None:
     names = {member.name, member.name_elsewhere}
     for job in member.project.jobs.filter(kind=JUDGMENTS.key, result__isnull=False):
         result = dict(job.result or {})
-        result["namesakes"] = [name for name in result["namesakes"] if name not in names]
+        result["namesakes"] = [name for name in result.get("namesakes", []) if name not in names]
         if "preview" in result:
             result["preview"] = [
                 [row, item, worker, *answer] for row, item, worker, *answer in result["preview"] if worker not in names

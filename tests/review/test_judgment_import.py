@@ -8,7 +8,7 @@ from annotation.models import Assignment, Item, Judgment, Seat
 from annotation.seats import set_aside
 from projects.models import Membership
 from tests.crowd.test_leaving import tables_with
-from tests.fixtures import NOT_SALIENT, csv_bytes, gold_triples, run_jobs, triples
+from tests.fixtures import NOT_SALIENT, SALIENT, csv_bytes, gold_triples, run_jobs, triples
 
 
 def table(*lines):
@@ -198,8 +198,8 @@ def test_gold_that_comes_after_the_judgments_grades_them_too(site):
 
 def test_an_export_from_before_a_members_revision_doubles_nothing(site):
     task = site.task(triples(2))
-    first, second = site.bo.claim(task, 1)[0], site.bo.answer(site.bo.claim(task)[0], claim=1)["assignments"][0]
-    site.bo.answer(second)
+    (first,) = site.bo.claim(task)
+    site.bo.work(task, SALIENT)
     file = site.ada.get(f"tasks/{task}/judgments.csv")
     site.bo.answer(first, NOT_SALIENT)
     now = exported(site, task)
