@@ -1,3 +1,4 @@
+import codecs
 import logging
 from collections.abc import Callable
 
@@ -14,27 +15,35 @@ from projects.tables.limits import MAX_BYTES, MEGABYTE
 logger = logging.getLogger(__name__)
 
 STATUS = {Forbidden: 403, Conflict: 409, TooLarge: 413}
+# Django decodes with any codec that a request names, though some give halves of characters.
+CHARSETS = {"utf-8", "ascii", "iso8859-1"}
 
 
 def status_of(refusal: Refusal) -> int:
     return STATUS.get(type(refusal), 400)
 
 
+def too_large(limit: int) -> TooLarge:
+    return TooLarge("That is more than the limit of {limit:.3g} MB.", limit=limit / MEGABYTE)
+
+
 class RefusalMiddleware:
-    """Refuses an oversized request before it is read, and answers a refusal that no view caught."""
+    """Refuses an oversized or undecodable request before it is read, and answers a refusal that no view caught."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if codecs.lookup(request.encoding or "utf-8").name not in CHARSETS:
+            request.encoding = None
+            return self.answer(request, Refusal("Send the request in UTF-8."))
         length = request.META.get("CONTENT_LENGTH", "")
         if not length and "HTTP_TRANSFER_ENCODING" in request.META:
             return self.answer(request, Refusal("Send the request with a Content-Length, not in chunks."))
         limit = MAX_BYTES if request.content_type == "multipart/form-data" else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         form_overhead = 2**16
         if length.isdecimal() and int(length) > limit + form_overhead:
-            refusal = TooLarge("That is more than the limit of {limit:.3g} MB.", limit=limit / MEGABYTE)
-            return self.answer(request, refusal)
+            return self.answer(request, too_large(limit))
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from annotation import adjudication, gold, item_changes
 from annotation.access import led_task
-from annotation.api.serializers import FlagSerializer, ItemSerializer, Plain
+from annotation.api.serializers import FlagSerializer, ItemSerializer, Plain, name_field
 from annotation.bulk_changes import AT_ONCE
 from annotation.cards import fields_of
 from annotation.flags import flags_of, resolve_flags
@@ -32,7 +32,7 @@ def _numbers(**options: Any) -> serializers.ListField:
 
 
 class ItemsSerializer(Plain):
-    items = serializers.ListField(child=serializers.CharField(trim_whitespace=False), min_length=1, max_length=AT_ONCE)
+    items = serializers.ListField(child=name_field(trim_whitespace=False), min_length=1, max_length=AT_ONCE)
 
 
 class DecisionSerializer(ItemsSerializer):
@@ -51,7 +51,7 @@ class RetirementSerializer(ItemsSerializer):
 
 
 class EditSerializer(Plain):
-    item = serializers.CharField(trim_whitespace=False)
+    item = name_field(trim_whitespace=False)
     content = serializers.DictField(child=serializers.CharField(trim_whitespace=False), help_text="The new fields.")
     same_meaning = serializers.BooleanField(
         default=None, allow_null=True, help_text="Whether its judgments still hold. If not, a new item replaces it."

@@ -1,15 +1,23 @@
 from typing import Any
 
 from django.utils.translation import gettext
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotation.adaptive_overlap import spending_of
 from annotation.assignment import MAX_CLAIM
+from annotation.item_files import MAX_FIELD_LENGTH
 from annotation.kinds import CHOICE, KINDS
 from annotation.models import Flag, Standing, Task
 from annotation.own_questions import MAX_NAME_LENGTH, own_question
 from annotation.project_templates import PROJECT_TEMPLATES
 
 Plain = serializers.Serializer[Any]
+
+
+def name_field(**options: Any) -> serializers.CharField:
+    """Text that names something which exists: an item, a word, a predicate."""
+    return serializers.CharField(max_length=MAX_FIELD_LENGTH, **options)
 
 
 class OptionSerializer(Plain):
@@ -29,7 +37,7 @@ class QuestionSerializer(Plain):
 class TaskSerializer(serializers.ModelSerializer[Task]):
     project = serializers.IntegerField(source="project_id", read_only=True)
     questions = QuestionSerializer(source="shown_questions", many=True, read_only=True)
-    graded_questions = serializers.ListField(child=serializers.CharField(), required=False, max_length=100)
+    graded_questions = serializers.ListField(child=name_field(), required=False, max_length=100)
 
     class Meta:
         model = Task
@@ -57,6 +65,30 @@ class TaskSerializer(serializers.ModelSerializer[Task]):
         extra_kwargs = {"name": {"required": False}}
 
 
+class SpendingSerializer(Plain):
+    items = serializers.IntegerField(help_text="Those that want or have judgments.")
+    opened = serializers.IntegerField(help_text="Items that have had their opening judgments.")
+    sampled = serializers.IntegerField(help_text="Items of the random sample for kappa.")
+    allowed = serializers.IntegerField(help_text="The budget times the items.")
+    asked = serializers.IntegerField(help_text="Judgments made, under way or in the queue.")
+    reserved = serializers.IntegerField(help_text="Kept for the items that have not had their opening.")
+    room = serializers.IntegerField(help_text="What can still go to the items in doubt.")
+    saved = serializers.IntegerField(help_text="On the opened items, against the maximum for each.")
+
+
+class TaskDetailSerializer(TaskSerializer):
+    spending = serializers.SerializerMethodField(help_text="For a lead, in a task with a `budget`; else null.")
+
+    class Meta(TaskSerializer.Meta):
+        fields = [*TaskSerializer.Meta.fields, "spending"]
+
+    @extend_schema_field(SpendingSerializer(allow_null=True))
+    def get_spending(self, task: Task) -> dict[str, int] | None:
+        if task.budget is None or not self.context["member"].is_lead:
+            return None
+        return SpendingSerializer(spending_of(task, task.budget)).data
+
+
 class NewOptionField(serializers.CharField):
     """A label, or `{"key", "label"}`."""
 
@@ -71,7 +103,9 @@ class NewQuestionSerializer(Plain):
     title = serializers.CharField(required=False, max_length=MAX_NAME_LENGTH)
     prompt = serializers.CharField(required=False, max_length=500)
     ordinal = serializers.BooleanField(default=False, help_text="Whether the options are a scale, from low to high.")
-    options = serializers.ListField(child=NewOptionField(), help_text='Labels, or `{"key", "label"}`.')
+    options = serializers.ListField(
+        child=NewOptionField(max_length=MAX_NAME_LENGTH), help_text='Labels, or `{"key", "label"}`.'
+    )
 
 
 class NewTaskSerializer(TaskSerializer):

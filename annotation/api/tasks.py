@@ -16,6 +16,7 @@ from annotation.api.serializers import (
     AgreementSerializer,
     ItemSerializer,
     NewTaskSerializer,
+    TaskDetailSerializer,
     TaskSerializer,
     TemplateSerializer,
     UploadSerializer,
@@ -49,11 +50,11 @@ class Tasks(ListAPIView[Task]):
 
 
 class TaskDetail(APIView):
-    @extend_schema(responses=TaskSerializer)
+    @extend_schema(responses=TaskDetailSerializer)
     def get(self, request: Request, task_id: int) -> Response:
-        """A task's questions and settings."""
-        _, task = joined_task(request, task_id)
-        return Response(TaskSerializer(task).data)
+        """A task's questions and settings, and what adaptive overlap has spent and saved."""
+        member, task = joined_task(request, task_id)
+        return Response(TaskDetailSerializer(task, context={"member": member}).data)
 
     @extend_schema(request=TaskSerializer, responses=TaskSerializer)
     def patch(self, request: Request, task_id: int) -> Response:

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
-from annotation.api.serializers import UploadSerializer
+from annotation.api.serializers import UploadSerializer, name_field
 from candidates import job_kinds
 from candidates.api.steps import Plain, count_field, started
 from candidates.events.building import EVENTS, MAX_SEED
@@ -18,7 +18,7 @@ class VocabularyChoiceSerializer(Plain):
     threshold = serializers.FloatField(default=THRESHOLD, help_text="The least concreteness, on the table's scale.")
     verbs = serializers.IntegerField(default=VERBS, min_value=1, max_value=MAX_WORDS)
     nouns = serializers.IntegerField(default=NOUNS, min_value=0, max_value=MAX_WORDS)
-    without = serializers.ListField(child=serializers.CharField(), default=list, help_text="Words to leave out.")
+    without = serializers.ListField(child=name_field(), default=list, help_text="Words to leave out.")
 
 
 class VocabularySerializer(Plain):

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
+from annotation.api.serializers import name_field
 from candidates import job_kinds
 from candidates.access import led_knowledge_file
 from candidates.api.steps import Plain, count_field, started
@@ -29,8 +30,8 @@ class KnowledgeFileSerializer(serializers.ModelSerializer[KnowledgeFile]):
 
 
 class EdgeChoiceSerializer(Plain):
-    relations = serializers.ListField(child=serializers.CharField(), allow_empty=False)
-    language = serializers.CharField(default="en")
+    relations = serializers.ListField(child=name_field(), allow_empty=False)
+    language = name_field(default="en")
     min_weight = serializers.FloatField(default=MIN_WEIGHT, help_text="Every ATOMIC tuple has the weight 1.")
     count = count_field(TRIPLES)
 

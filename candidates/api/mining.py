@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
+from annotation.api.serializers import name_field
 from candidates import job_kinds
 from candidates.api.steps import Plain, count_field, started
 from candidates.mining.files import MAX_TYPE_LENGTH
@@ -18,7 +19,7 @@ from projects.api.serializers import JobSerializer
 
 
 def two_types() -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), min_length=2, max_length=2)
+    return serializers.ListField(child=name_field(), min_length=2, max_length=2)
 
 
 class ConceptListSerializer(Plain):
@@ -36,7 +37,7 @@ class FreeTextSerializer(Plain):
 
 
 class SourceRemovalSerializer(Plain):
-    type = serializers.CharField(required=False, help_text="Remove the concepts of this type.")
+    type = name_field(required=False, help_text="Remove the concepts of this type.")
     text_file = serializers.IntegerField(required=False, help_text="Remove the text file with this id.")
 
 

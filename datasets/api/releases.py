@@ -45,7 +45,9 @@ class NewReleaseSerializer(SplitSerializer):
         child=serializers.CharField(max_length=TEXT_LENGTH), required=False, max_length=MOST_AUTHORS
     )
     homepage = serializers.URLField(required=False, allow_blank=True, max_length=TEXT_LENGTH)
-    version = serializers.CharField(required=False, allow_blank=True, help_text="In place of the suggested one.")
+    version = serializers.CharField(
+        required=False, allow_blank=True, max_length=TEXT_LENGTH, help_text="In place of the suggested one."
+    )
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
-from annotation.api.serializers import UploadSerializer
+from annotation.api.serializers import UploadSerializer, name_field
 from modeling.application_starts import start_on_titles, start_preference, start_scoring
 from modeling.job_kinds import CLICKS, TAG
 from modeling.models import Trial
@@ -30,7 +30,7 @@ class ScoringSerializer(UploadSerializer):
 
 class TitlesSerializer(UploadSerializer):
     run = serializers.IntegerField(required=False, help_text="Without one, the task's labels alone are used.")
-    predicates = serializers.ListField(child=serializers.CharField(), required=False, max_length=100)
+    predicates = serializers.ListField(child=name_field(), required=False, max_length=100)
 
 
 class PreferenceSerializer(serializers.Serializer[Any]):

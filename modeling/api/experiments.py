@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
+from annotation.api.serializers import name_field
 from modeling.access import led_experiment, led_run
 from modeling.comparison import comparison_of
 from modeling.experiments import MAX_SEEDS, MAX_VARIANTS, start_experiment
@@ -31,7 +32,7 @@ class NewExperimentSerializer(serializers.Serializer[Any]):
     study = serializers.CharField(required=False, max_length=32, help_text="A preset, in place of `models`.")
     settings = serializers.DictField(required=False, help_text="For every model that has them.")
     encoders = serializers.ListField(
-        child=serializers.CharField(), required=False, max_length=MAX_VARIANTS, help_text="Each model runs on each."
+        child=name_field(), required=False, max_length=MAX_VARIANTS, help_text="Each model runs on each."
     )
     seeds = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**31 - 1),

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404
 from django.utils.translation import gettext
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, NotFound, Throttled
@@ -7,11 +9,15 @@ from rest_framework.response import Response
 from rest_framework.throttling import AnonRateThrottle
 from rest_framework.views import exception_handler
 
-from projects.errors import Refusal
-from projects.middleware import status_of
+from projects.errors import Refusal, TooLarge
+from projects.middleware import status_of, too_large
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, TooManyFieldsSent):
+        error = TooLarge("The request holds more than {limit:,} values.", limit=settings.DATA_UPLOAD_MAX_NUMBER_FIELDS)
+    if isinstance(error, RequestDataTooBig):
+        error = too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if isinstance(error, Refusal):
         return Response({"detail": error.render(gettext)}, status=status_of(error))
     if isinstance(error, NotAuthenticated | AuthenticationFailed):

@@ -1,22 +1,15 @@
 """Every route, for a lead, her annotator, another project's lead and a stranger."""
 
 import re
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 from django.test import Client
 from django.urls import get_resolver
 from rest_framework.test import APIClient
 
-from annotation.models import Assignment, Flag, Item, Seat
-from datasets.models import Release
-from modeling.models import Run
-from projects.models import Job
-from tests.crowd.visitors import Study
-from tests.fixtures import NOT_SALIENT, gold_triples, triples
+from tests.fixtures import NOT_SALIENT, triples
+from tests.web.filled_site import HOSTILE, hostile_project
 
-HOSTILE = "<script>alert(1)</script>"
 FOR_ANYONE = {
     "setup/<secret>/",
     "join/<secret>/",
@@ -56,36 +49,7 @@ def routes(resolver=None, prefix=""):
 
 @pytest.fixture
 def ids(site):
-    """A project in which every text that a user can write is hostile."""
-    site.project = site.ada.post("projects/", {"name": HOSTILE})["id"]
-    site.bo, site.cy = site.ada.invite(site.project, HOSTILE), site.ada.invite(site.project, "Cy")
-    bank = [row | {"subject": HOSTILE + row["subject"], "explanation": HOSTILE} for row in gold_triples(10)]
-    task = site.task(triples(3, subject=HOSTILE, predicate=HOSTILE), bank, name=HOSTILE, overlap=2)
-    study = Study(site, task, consent_text=HOSTILE, completion_code=HOSTILE)
-    study.join()
-    site.bo.work(task)
-    site.cy.work(task)
-    site.ada.release(task)
-    release = Release.objects.get()
-    run = Run.objects.create(release=release, tested_on=release, settings={}, metrics={}, archive=release.archive)
-    common = {
-        "project_id": site.project,
-        "task_id": task,
-        "member_id": study.report()[-1]["member"],
-        "item_id": Item.objects.get(external_id="t0").pk,
-        "seat_id": Seat.objects.first().pk,
-        "job_id": Job.objects.first().pk,
-        "release_id": release.pk,
-        "run_id": run.pk,
-        "flag_id": Flag.objects.create(assignment=Assignment.objects.first(), comment=HOSTILE).pk,
-        "token_id": 0,
-        "assignment_id": 0,
-        "tasks/<int:task_id>/attributes/": {"task_id": site.task(kind="landmarks")},
-    }
-    # An area's `routes.py` adds the objects of its own routes. Under a route, it gives ids for that route alone.
-    for path in sorted(Path(__file__).parent.parent.glob("*/routes.py")):
-        common |= import_module(f"tests.{path.parent.name}.routes").route_ids(site, common, HOSTILE)
-    return common
+    return hostile_project(site)
 
 
 def path_of(route, ids):
