@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "datasets",
     "candidates",
     "modeling",
+    "adversarial",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

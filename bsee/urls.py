@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("datasets.urls")),
     path("", include("candidates.urls")),
     path("", include("modeling.urls")),
+    path("", include("adversarial.urls")),
     path("", views.home, name="home"),
     path("projects/<int:project_id>/", views.project_page, name="project"),
     path("tasks/<int:task_id>/", views.task_overview, name="task"),

@@ -58,6 +58,21 @@ class Pair(models.Model):
         return f"{self.first}, {self.second}"
 
 
+class ProposedTriple(models.Model):
+    """What the relation classifier read in the text. It is no item until a lead says so."""
+
+    project = models.ForeignKey(Project, on_delete=models.PROTECT, related_name="proposed_triples", db_constraint=False)
+    subject = models.TextField()
+    predicate = models.TextField()
+    object = models.TextField()
+    score = models.FloatField(help_text="The model's probability, in the sentence that it is surest of.")
+    evidence = models.JSONField(help_text="The sentences, surest first.")
+    run = models.PositiveBigIntegerField(help_text="The run whose model proposed it.")
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+
 class RatedWord(models.Model):
     """A verb or a noun of the project's concreteness table."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, F
 
 from annotation.kinds import Kind
-from annotation.models import Assignment, Task
+from annotation.models import Assignment, ItemQuerySet, Task
 from candidates.mining.type_pairs import pair_counts
 from candidates.models import Concept, TextFile
 from candidates.steps import existing_task
@@ -20,9 +20,11 @@ class Workload:
 
 
 def workload(near: Task, kind: Kind) -> Workload | None:
-    if (task := existing_task(near, kind)) is None:
-        return None
-    items = task.items.work()
+    task = existing_task(near, kind)
+    return workload_of(task, task.items.work()) if task else None
+
+
+def workload_of(task: Task, items: ItemQuerySet) -> Workload:
     leased = Assignment.objects.filter(task=task, state=Assignment.State.OPEN).values("item")
     return Workload(task, items.count(), items.filter(taken__gte=F("wanted")).exclude(pk__in=leased).count())
 

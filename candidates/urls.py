@@ -1,6 +1,6 @@
 from django.urls import path
 
-from candidates.api import events, knowledge, mining
+from candidates.api import events, knowledge, mining, proposals
 from candidates.views.events import events_page
 from candidates.views.knowledge import knowledge_page
 from candidates.views.mining import mining_page
@@ -18,6 +18,8 @@ urlpatterns = [
     path(f"{API}/mining/pairs/", mining.Pairs.as_view()),
     path(f"{API}/mining/sentences/", mining.Sentences.as_view()),
     path(f"{API}/mining/triples/", mining.Triples.as_view()),
+    path(f"{API}/mining/proposals/", proposals.Proposals.as_view()),
+    path(f"{API}/mining/proposals/acceptances/", proposals.Acceptances.as_view()),
     path(f"{API}/events/", events.Events.as_view()),
     path(f"{API}/events/ratings/", events.Ratings.as_view()),
     path(f"{API}/events/vocabulary/", events.Vocabulary.as_view()),

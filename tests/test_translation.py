@@ -19,7 +19,7 @@ from bsee.management.commands.makemessages import KEYWORDS
 from projects.templating import markdown
 
 CATALOGUE = Path("locale/zh_Hans/LC_MESSAGES/django.po")
-PACKAGES = ("bsee", "projects", "annotation", "crowd", "quality", "datasets", "candidates", "modeling")
+PACKAGES = ("bsee", "projects", "annotation", "crowd", "quality", "datasets", "candidates", "modeling", "adversarial")
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{[^{}]*\}|%(?:\(\w+\))?[sdr%]")
 TAG = re.compile(r"</?[a-z][^>]*>")
 

@@ -46,6 +46,18 @@ def confirmed_statements(project_id: int) -> list[Statement]:
     return statements
 
 
+def by_triple(statements: Iterable[Statement]) -> dict[str, list[Statement]]:
+    """By the triple's key, the surest first."""
+    groups: dict[str, list[Statement]] = {}
+    for each in sorted(statements, key=lambda each: -(each.score or 0)):
+        groups.setdefault(item_key([each.subject, each.predicate, each.object]), []).append(each)
+    return groups
+
+
+def evidence_of(group: Iterable[Statement]) -> list[str]:
+    return list(dict.fromkeys(each.sentence for each in group))[:MAX_EVIDENCE]
+
+
 @transaction.atomic
 def add_triples(
     lead: Membership, near: Task, statements: Iterable[Statement], origin: Mapping[str, Any]
@@ -56,12 +68,9 @@ def add_triples(
     """
     require_lead(lead)
     lock_candidates_of(lead.project_id)
-    by_triple: dict[str, list[Statement]] = {}
-    for each in sorted(statements, key=lambda each: -(each.score or 0)):
-        by_triple.setdefault(item_key([each.subject, each.predicate, each.object]), []).append(each)
     rows = []
-    for group in by_triple.values():
-        best, evidence = group[0], list(dict.fromkeys(each.sentence for each in group))[:MAX_EVIDENCE]
+    for group in by_triple(statements).values():
+        best, evidence = group[0], evidence_of(group)
         score = {} if best.score is None else {"score": round(float(best.score), 4)}
         triple = {"subject": best.subject, "predicate": best.predicate, "object": best.object}
         rows.append({**triple, "provenance": {**origin, **score, "evidence": evidence}})

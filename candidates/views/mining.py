@@ -13,8 +13,9 @@ from annotation.kinds import RELATION, SALIENCE
 from annotation.views.shortcuts import task_page
 from candidates import job_kinds
 from candidates.mining.files import MAX_TYPE_LENGTH
+from candidates.mining.proposals import LOWEST_SCORE, MOST_SENTENCES_TO_READ, SENTENCES_TO_READ, overview_of_proposals
 from candidates.mining.sentences import PAIRS_TO_SEND, examples_of
-from candidates.mining.triples import CONFIRMED
+from candidates.mining.triples import CONFIRMED, PROPOSED
 from candidates.mining.type_pairs import TypePair, last_choice, usual_among
 from candidates.standing import items_from, mined_so_far, workload
 from candidates.views.steps import SourceForm, count_field, jobs_of_page, stages, start_posted
@@ -71,18 +72,36 @@ class SendingForm(forms.Form):
         ]
 
 
+class ReadingForm(forms.Form):
+    count = forms.IntegerField(
+        label=_("Sentences to read"),
+        help_text=_("At most, those of the most frequent pairs first."),
+        initial=SENTENCES_TO_READ,
+        min_value=1,
+        max_value=MOST_SENTENCES_TO_READ,
+    )
+
+
+class AcceptanceForm(forms.Form):
+    min_score = forms.FloatField(label=_("Lowest score to accept"), initial=LOWEST_SCORE, min_value=0, max_value=1)
+
+
 @login_required
 def mining_page(request: HttpRequest, task_id: int) -> HttpResponse:
     lead, task = led_task(request, task_id)
     mined = mined_so_far(task.project_id)
     concepts, text = ConceptsForm(request), TextForm(request)
     sending = SendingForm(posted(request, "send"), mined["type_pairs"], last_choice(task.project_id))
+    reading = ReadingForm(posted(request, "read"), auto_id="read_%s")
+    accepting = AcceptanceForm(posted(request, "accept"))
     steps = {
         job_kinds.CONCEPTS: concepts,
         job_kinds.TEXT: text,
         job_kinds.REMOVAL: RemovalForm(posted(request, "remove")),
         job_kinds.SENTENCES: sending,
         job_kinds.CONFIRMED: forms.Form(posted(request, "confirm")),
+        job_kinds.READING: reading,
+        job_kinds.ACCEPTED: accepting,
     }
     if job := start_posted(lead, task, steps):
         return redirect(job)
@@ -94,6 +113,7 @@ def mining_page(request: HttpRequest, task_id: int) -> HttpResponse:
         "sentences": sum(each["new_sentences"] for each in mined["files"]),
         "pairs": sum(each["pairs"] for each in mined["type_pairs"]),
         "triples": triples,
+        "accepted": items_from(task, SALIENCE, PROPOSED),
     }
     stage = stages(
         concepts=mined["types"],
@@ -101,13 +121,15 @@ def mining_page(request: HttpRequest, task_id: int) -> HttpResponse:
         sending=relation and relation.items,
         answering=relation and relation.finished,
         triples=triples,
+        proposals=totals["accepted"],
     )
     return task_page(
         request,
         "candidates/mining.html",
         task,
         **mined,
-        forms={"concepts": concepts, "text": text, "sending": sending},
+        forms={"concepts": concepts, "text": text, "sending": sending, "reading": reading, "accepting": accepting},
+        proposals=overview_of_proposals(task.project_id),
         top=list(zip(top, examples_of(top), strict=True)),
         relation=relation,
         totals=totals,

@@ -1,0 +1,1 @@
+"""Which concept to put in which triple. Imports no Django."""
