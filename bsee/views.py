@@ -12,12 +12,14 @@ from annotation.access import joined_task
 from annotation.flags import flags_of
 from annotation.forms import NewTaskForm
 from annotation.kinds import CHOICE
+from annotation.models import Task
 from annotation.project_templates import PROJECT_TEMPLATES, apply_template
 from annotation.tallies import items_left_for, tally, work_by_seat
 from annotation.tasks import create_task
 from annotation.views.shortcuts import task_page
 from bsee.demo.starting import start_demo
 from bsee.next_steps import steps_for
+from crowd.models import Study
 from projects.access import member_of, user_of
 from projects.forms import described
 from projects.members import create_project
@@ -101,5 +103,12 @@ def task_overview(request: HttpRequest, task_id: int) -> HttpResponse:
         next_step=next((step for step in steps if not step.done and not step.optional), None),
         open_flags=flags_of(task).filter(is_resolved=False).count(),
         people=work_by_seat(task),
+        short_team=_short_team(task) if figures.remaining else 0,
         jobs=task.project.jobs.needing_attention().filter(params__task=task.pk),
     )
+
+
+def _short_team(task: Task) -> int:
+    """The number of annotators, if they are too few to finish an item and no crowd is to come."""
+    team = task.project.members.annotators().count()
+    return team if team < task.overlap and not Study.objects.filter(task=task).exists() else 0

@@ -17,7 +17,7 @@ MARKS = {"ok": "ok", "warning": "warning", "blocked": "BLOCKED"}
 @click.option("--seed", type=int)
 @click.option("--afresh", is_flag=True, help="Forget the split that each concept was given.")
 @click.option("--min-agreement", type=int, metavar="K", help="Keep a voted label only if K votes agree with it.")
-@click.option("--balance", is_flag=True, help="As many of one label as of the other, in each split.")
+@click.option("--balance/--no-balance", default=None, help="As many of one label as of the other, in each split.")
 @click.option("--format", "formats", type=click.Choice(["csv", "parquet"]), multiple=True, help="Besides JSON Lines.")
 @click.option("--judgments/--no-judgments", default=True, help="Include the raw judgments, under pseudonyms.")
 @click.option("--licence", "--license", help="Such as CC-BY-4.0.")

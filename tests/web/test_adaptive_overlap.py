@@ -98,6 +98,7 @@ def test_items_added_later_get_the_opening_and_the_budget_can_be_taken_away(site
     site.ada.request("patch", f"tasks/{task}/", {"budget": 2.5})
     site.ada.upload(task, triples(2, start=4))
     assert set(Item.objects.values_list("wanted", flat=True)) == {2}
+    assert "the annotators number 2" in site.ada.browser().get(f"/tasks/{task}/").text
     site.ada.request("patch", f"tasks/{task}/", {"budget": None})
     assert set(Item.objects.values_list("wanted", flat=True)) == {5}
 
