@@ -54,7 +54,7 @@ def is_in_use(task: Task, key: str) -> bool:
 
 @transaction.atomic
 def add_attribute(lead: Membership, task: Task, scale: Question) -> Task:
-    """Returns the task that asks it: once nouns have been judged, a new one, so that nobody repeats old work."""
+    """Returns the task that asks it: once nouns have been placed, a new one, so that nobody repeats old work."""
     require_lead(lead)
     lock_items_of(task)
     task, family = locked(task), family_of(task)
@@ -62,7 +62,7 @@ def add_attribute(lead: Membership, task: Task, scale: Question) -> Task:
     if scale.key in keys or len(keys) >= MAX_ATTRIBUTES:
         raise Refusal("A table has at most {limit} attributes, each with a name of its own.", limit=MAX_ATTRIBUTES)
     log_action(lead, "Added the attribute {name} to {task}", name=scale.key, task=task.name)
-    if not _has_judgments(task):
+    if not _has_judgments(task) and not Label.objects.filter(item__task=task).exists():
         _ask(task, [*task.questions, scale])
         return task
     first = family[0]

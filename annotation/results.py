@@ -1,12 +1,15 @@
 """What a task has found so far, as one table."""
 
+from functools import reduce
+
 import pandas as pd
 
 from annotation.attributes import family_of
 from annotation.entries import entries_of
-from annotation.kinds import ELICITATION, LANDMARKS, RANKING
+from annotation.kinds import ELICITATION, LANDMARKS, RANKING, Question
 from annotation.labels import labelled_items
 from annotation.models import Task
+from projects.text import fold
 
 
 def results_of(task: Task) -> pd.DataFrame:
@@ -21,6 +24,25 @@ def results_of(task: Task) -> pd.DataFrame:
             return rankings_of(task)[0]
     columns = [task.spec.id_field, *task.spec.fields, *(question.key for question in task.questions), "source", "votes"]
     return labelled_items(task).round({"confidence": 4})[[*columns, "confidence"]]
+
+
+def bins_of_project(project_id: int) -> pd.DataFrame:
+    """By folded noun, from all its landmark tasks. Where two place a noun on one scale, the older counts."""
+    sources = Task.objects.filter(project=project_id, kind=LANDMARKS.key, extends=None).order_by("pk")
+    tables = [table.set_axis([fold(noun) for noun in table["noun"]]).astype(object) for table in map(_bins, sources)]
+    if not tables:
+        return pd.DataFrame(columns=["noun"])
+    columns = list(dict.fromkeys(column for table in tables for column in table.columns))
+    return reduce(pd.DataFrame.combine_first, tables)[columns].astype(object)
+
+
+def scales_of_project(project_id: int) -> dict[str, Question]:
+    """The attributes of `bins_of_project`, as they are shown."""
+    scales: dict[str, Question] = {}
+    for task in Task.objects.filter(project=project_id, kind=LANDMARKS.key).order_by("pk"):
+        for question in task.shown_questions:
+            scales.setdefault(question.key, question)
+    return scales
 
 
 def _bins(task: Task) -> pd.DataFrame:

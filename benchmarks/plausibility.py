@@ -9,7 +9,7 @@ import re
 import pandas as pd
 
 from benchmarks.harness import finish
-from benchmarks.plausibility_tables import Figures, pep3k, record, shared
+from benchmarks.plausibility_tables import Figures, note, pep3k, record, shared
 from bsee.commands._modeling import feature_cache
 from modeling.plausibility.bins import Bins
 from modeling.plausibility.coverage import first_binned, randomly_binned
@@ -20,6 +20,7 @@ from modeling.plausibility.settings import Settings
 
 FOLDS = {"random folds": None, "unseen objects": "object", "unseen verbs": "predicate"}
 GOALS = {"random folds": 0.93, "unseen objects": 0.88, "unseen verbs": 0.82}
+CONDITIONS = ("all-bins", "least-certain", "at-random", "no-bins", "events-adapt")
 SHARE = 0.2
 SIMPLE_SENTENCE = re.compile(r"^The (.+) (\w+) the (.+)\.$")
 
@@ -31,31 +32,42 @@ def events_adapt() -> pd.DataFrame:
     return events.assign(label=(items["design"] == "plausible").astype(int)).dropna().drop_duplicates(FIELDS)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1)
-    parser.add_argument("--seed", type=int, default=0)
-    options, figures = parser.parse_args(), Figures()
-    settings = Settings(seed=options.seed)
-
-    def measure(name: str, table: pd.DataFrame, lexicon: Lexicon, *kinds: str) -> None:
-        for kind in kinds:
-            found = accuracies(table, lexicon.encode(table), settings, runs=options.runs, group_by=FOLDS[kind])
-            record(figures, f"{name}, {kind}", found)
-
+def condition(name: str, settings: Settings) -> tuple[pd.DataFrame, Lexicon]:
+    if name == "events-adapt":
+        table = events_adapt()
+        return table, lexicon_for(table, Bins(), settings, feature_cache())
     table, lexicon = pep3k(settings)
     uses = nouns_of(table)
     count = round(SHARE * len(uses))
-    measure("all bins", table, lexicon, *FOLDS)
-    measure("20% least certain", table, lexicon.knowing(first_binned(lexicon, uses, count)), *FOLDS)
-    measure("no bins", table, lexicon.knowing(Bins()), *FOLDS)
-    measure("20% at random", table, lexicon.knowing(randomly_binned(lexicon.bins, count, options.seed)), "random folds")
-    other = events_adapt()
-    measure(f"EventsAdapt ({len(other)})", other, lexicon_for(other, Bins(), settings, feature_cache()), *FOLDS)
+    known = {
+        "all-bins": lexicon.bins,
+        "least-certain": first_binned(lexicon, uses, count),
+        "at-random": randomly_binned(lexicon.bins, count, settings.seed),
+        "no-bins": Bins(),
+    }
+    return table, lexicon.knowing(known[name])
 
-    checks = {f"{kind} reach {goal}": figures[f"all bins, {kind}"] >= goal for kind, goal in GOALS.items()}
-    loss = figures["all bins, random folds"] - figures["20% least certain, random folds"]
-    finish(figures, checks | {"binning 20% costs at most a point": round(loss, 3) <= 0.01})
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=CONDITIONS, default=CONDITIONS)
+    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0)
+    options, figures, checks = parser.parse_args(), Figures(), {}
+    settings = Settings(seed=options.seed)
+    for name in options.only:
+        table, lexicon = condition(name, settings)
+        events = lexicon.encode(table)
+        note(f"{name}: {len(table):,} events")
+        for kind, field in FOLDS.items():
+            record(figures, f"{name}, {kind}", accuracies(table, events, settings, runs=options.runs, group_by=field))
+
+    if "all-bins" in options.only:
+        checks |= {f"{kind} reach {goal}": figures[f"all-bins, {kind}"] >= goal for kind, goal in GOALS.items()}
+        if "least-certain" in options.only:
+            loss = figures["all-bins, random folds"] - figures["least-certain, random folds"]
+            checks["binning 20% costs at most a point"] = round(loss, 3) <= 0.01
+    finish(figures, checks)
 
 
 if __name__ == "__main__":

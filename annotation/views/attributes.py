@@ -1,4 +1,5 @@
 import re
+from collections.abc import Container
 from typing import Any
 
 from django import forms
@@ -45,13 +46,18 @@ class AttributeForm(forms.Form):
         return attributes.scale_of(data["title"], data["prompt"], labels, between=data["between"], was=self.was)
 
 
+def suggestions_beside(asked: Container[str]) -> dict[str, Question]:
+    """The suggested attributes whose keys are not `asked`, by the action of their buttons."""
+    return {f"suggest-{each.key}": each for each in SUGGESTED_ATTRIBUTES if each.key not in asked}
+
+
 @login_required
 def attribute_list(request: HttpRequest, task_id: int) -> HttpResponse:
     lead, task = led_task(request, task_id)
     if task.kind != LANDMARKS.key:
         raise Http404
     asked = {question.key for member in attributes.family_of(task) for question in member.questions}
-    suggested = {f"suggest-{each.key}": each for each in SUGGESTED_ATTRIBUTES if each.key not in asked}
+    suggested = suggestions_beside(asked)
     new = AttributeForm(posted(request, "add"), None, "new")
     chosen = suggested.get(request.POST.get("action", ""))
     if chosen or new.is_valid():

@@ -47,8 +47,8 @@ def command(
 
     folds_of(table, folds, settings.seed, group_by)
     with progress_bar() as progress:
-        lexicon = lexicon_for(table, bins, settings, feature_cache(), portion(progress, 0, 0.3))
-        events, step = lexicon.encode(table), portion(progress, 0.3, 1)
+        lexicon = lexicon_for(table, bins, settings, feature_cache(), portion(progress, 0, 0.2))
+        events, step = lexicon.encode(table, portion(progress, 0.2, 0.5)), portion(progress, 0.5, 1)
         found = accuracies(table, events, settings, folds=folds, runs=runs, group_by=group_by, progress=step)
 
     nouns = nouns_of(table).index

@@ -16,7 +16,7 @@ from modeling.plausibility.coverage import first_binned, randomly_binned
 from modeling.plausibility.crossval import VALIDATING, folds_of
 from modeling.plausibility.gaussian_process import held_out_log_odds
 from modeling.plausibility.lexicon import FIELDS, Lexicon, folded, nouns_of
-from projects.progress import Progress, silent
+from projects.progress import Progress, portion, silent
 
 FOLDS = 10
 SHUFFLES = 30
@@ -42,8 +42,9 @@ def analyse(events: pd.DataFrame, lexicon: Lexicon, seed: int, progress: Progres
     }
     binned = int(uses.index.isin(bins.places.index).sum()) if bins.attributes else 0
     counts = [count for share in SHARES if 1 < (count := round(share * len(uses))) < 0.9 * binned]
+    lexicon.encode(events, portion(progress, 0, 0.3))
     fits = 2 + len(bins.attributes) + 2 * len(counts)
-    shares_done = iter(np.arange(fits) / fits)
+    shares_done = iter(np.linspace(0.3, 1, fits, endpoint=False))
 
     def margins(known: Bins, shuffles: list[list[np.ndarray]] = protocols["random"]) -> Margins:
         progress(VALIDATING, float(next(shares_done)))

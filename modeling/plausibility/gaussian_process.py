@@ -1,15 +1,17 @@
 """The default model: Gaussian-process regression on labels of ±1 (Rasmussen and Williams), with `kernel`.
 
-The kernel's scales maximise the marginal likelihood of the training labels, so tuning needs no held-out data.
+The kernel's scales minimise the logistic loss of each training label when it is predicted from the others. That has a
+closed form, so tuning needs no held-out data.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from modeling.plausibility.kernel import Points, Scales, kernel, starting_scales
+from modeling.plausibility.kernel import Points, Scales, kernel, starting_scales, units_of
 from modeling.plausibility.lexicon import Events, Tensors
 from modeling.plausibility.settings import Settings
 
@@ -25,22 +27,22 @@ DIRECTIONS = 256
 
 
 def fit(events: Events, labels: np.ndarray, settings: Settings) -> Tensors:
-    spread = _spread(events)
-    points, mean = Points.of(events, spread), 2 * labels.mean() - 1
+    units = units_of(events)
+    points, mean = Points.of(events, units), 2 * labels.mean() - 1
     targets = torch.tensor(2 * labels - 1 - mean, dtype=torch.float32)
-    scales = _tuned_scales(points, targets, settings.seed)
+    scales = _tuned_scales(points, targets, mean, settings.seed)
     if len(points) <= MOST_ANCHORS:
         anchors, weights = points, torch.cholesky_solve(targets[:, None], _factor(points, scales))[:, 0]
     else:
         anchors = points[np.random.default_rng(settings.seed).permutation(len(points))[:MOST_ANCHORS]]
         weights = _weights_through(anchors, points, targets, scales)
     tensors = {f"scale.{name}": scale for name, scale in scales.items()} | vars(anchors) | {"weights": weights}
-    return {name: each.numpy() for name, each in tensors.items()} | {"spread": spread, "mean": np.array([mean])}
+    return {name: each.numpy() for name, each in tensors.items()} | units | {"mean": np.array([mean])}
 
 
 def log_odds(tensors: Tensors, events: Events, settings: Settings) -> np.ndarray:
-    anchors = Points(*(torch.tensor(tensors[name]) for name in ("nouns", "verbs", "bins", "rows", "relation")))
-    blocks = _blocks(Points.of(events, tensors["spread"]), anchors, _scales_in(tensors))
+    anchors = Points(*(torch.tensor(tensors[part.name]) for part in fields(Points)))
+    blocks = _blocks(Points.of(events, tensors), anchors, _scales_in(tensors))
     weights = torch.tensor(tensors["weights"])
     return LOG_ODDS_PER_UNIT * (torch.cat([block @ weights for block in blocks]).numpy() + tensors["mean"])
 
@@ -50,9 +52,9 @@ def held_out_log_odds(events: Events, labels: np.ndarray, folds: Iterable[list[n
 
     The scales are tuned once, on all the labels. That suits comparisons; `crossval` tunes again for each fold.
     """
-    points, mean = Points.of(events, _spread(events)), 2 * labels.mean() - 1
+    points, mean = Points.of(events, units_of(events)), 2 * labels.mean() - 1
     targets = torch.tensor(2 * labels - 1 - mean, dtype=torch.float32)
-    precision = torch.cholesky_inverse(_factor(points, _tuned_scales(points, targets, seed))).numpy()
+    precision = torch.cholesky_inverse(_factor(points, _tuned_scales(points, targets, mean, seed))).numpy()
     weights, rows = precision @ targets.numpy(), []
     for shuffle in folds:
         rows.append(row := 2.0 * labels - 1)
@@ -63,22 +65,18 @@ def held_out_log_odds(events: Events, labels: np.ndarray, folds: Iterable[list[n
 
 def coordinates(tensors: Tensors, events: Events) -> np.ndarray:
     """Features under which the model's log odds are nearly linear, with a unit normal prior on the weights."""
-    points, scales = Points.of(events, tensors["spread"]), _scales_in(tensors)
+    points, scales = Points.of(events, tensors), _scales_in(tensors)
     anchors = points[np.random.default_rng(0).permutation(len(points))[:DIRECTIONS]]
     factor, across = _factor(anchors, scales), torch.cat(list(_blocks(points, anchors, scales)))
     return LOG_ODDS_PER_UNIT * torch.linalg.solve_triangular(factor, across.T, upper=False).T.numpy()
-
-
-def _spread(events: Events) -> np.ndarray:
-    return np.maximum(events.bins.std(axis=0), 0.25)
 
 
 def _scales_in(tensors: Tensors) -> Scales:
     return {name[6:]: torch.tensor(each) for name, each in tensors.items() if name.startswith("scale.")}
 
 
-def _tuned_scales(points: Points, targets: Tensor, seed: int) -> Scales:
-    """Each step takes the events of a few verbs, because the likelihood says most where events are alike."""
+def _tuned_scales(points: Points, targets: Tensor, mean: float, seed: int) -> Scales:
+    """Each step takes the events of a few verbs, so that an event is predicted from those most like it."""
     start = {name: torch.tensor(values).log() for name, values in starting_scales(points.bins.shape[1]).items()}
     logs = {name: values.clone().requires_grad_() for name, values in start.items()}
     optimizer = torch.optim.Adam(logs.values(), betas=(0.8, 0.95), foreach=True)
@@ -88,11 +86,10 @@ def _tuned_scales(points: Points, targets: Tensor, seed: int) -> Scales:
         batch = np.argsort(random.permutation(len(points.verbs))[verbs] + random.random(len(verbs)))[:EVENTS_PER_STEP]
         scales = {name: values.exp() for name, values in logs.items()}
         covariance = kernel(points[batch], points[batch], scales) + _noise(scales) * torch.eye(len(batch))
-        with torch.no_grad():
-            precision = torch.cholesky_inverse(torch.linalg.cholesky(covariance))
-            weights = precision @ targets[batch]
-        # The gradient of this sum is that of −2 log likelihood. The prior keeps a few labels from ruling the scales.
-        misfit = (covariance * (precision - torch.outer(weights, weights))).sum()
+        precision, wanted = torch.cholesky_inverse(torch.linalg.cholesky(covariance)), targets[batch]
+        left_out = wanted - precision @ wanted / precision.diagonal() + mean
+        misfit = 2 * torch.nn.functional.softplus(-LOG_ODDS_PER_UNIT * (wanted + mean) * left_out).sum()
+        # The prior keeps a few labels from ruling the scales.
         prior = sum((logs[name] - start[name]).square().sum() for name in logs) * len(batch) / len(points)
         optimizer.zero_grad()
         (misfit + prior / 2).backward()

@@ -37,6 +37,10 @@ class GloveFile:
 
     verbs = nouns
 
+    def events(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        """Such a file says nothing about words in context."""
+        return np.zeros((len(texts), 0), np.float32)
+
     def _scan(self, wanted: set[str]) -> None:
         """Of spellings that fold alike the first counts, as such files list the commonest first."""
         with self.path.open(encoding="utf-8-sig", errors="replace") as file:

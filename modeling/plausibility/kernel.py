@@ -1,15 +1,17 @@
 """How alike two events are: their verbs must be alike, and so must their nouns and the way those compare.
 
+Smaller terms cover what holds for any verb, and what an encoder makes of the event as a whole.
 Every weight and scale is positive, and is tuned on the training events. Sums and products of kernels are kernels.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from modeling.plausibility.lexicon import Events
+from modeling.plausibility.lexicon import Events, Tensors
 
 Scales = dict[str, Tensor]
 
@@ -26,8 +28,13 @@ def starting_scales(attributes: int) -> dict[str, list[float]]:
         "verb": [0.05, 0.2, 0.05],
         "any_verb": [0.03, 0.03],
         "affinity": [0.1] * 3,
+        "whole": [0.2, 1.5, 0.5],
         "noise": [0.1],
     }
+
+
+def units_of(events: Events) -> Tensors:
+    return {"spread": np.maximum(events.bins.std(axis=0), 0.25), "centre": events.wholes.mean(axis=0)}
 
 
 @dataclass(frozen=True)
@@ -40,23 +47,27 @@ class Points:
     rows: Tensor
     relation: Tensor
     """Bin differences, their signs, and three affinities: the cosines between an event's words."""
+    wholes: Tensor
 
     @classmethod
-    def of(cls, events: Events, spread: np.ndarray) -> "Points":
-        nouns, verbs = events.nouns.vectors, events.verbs.vectors
+    def of(cls, events: Events, units: Tensors) -> "Points":
+        """`units` are `units_of` the training events."""
+        nouns, verbs, spread = events.nouns.vectors, events.verbs.vectors, units["spread"]
         subjects, predicates, objects = events.rows.T
         pairs = ((nouns[subjects], verbs[predicates]), (nouns[objects], verbs[predicates]))
         cosines = [np.einsum("ij,ij->i", *pair) for pair in (*pairs, (nouns[subjects], nouns[objects]))]
         differences = events.differences
         relation = np.column_stack([differences / spread, differences.clip(-1, 1), 10 * np.column_stack(cosines)])
-        numbers = (torch.tensor(each, dtype=torch.float32) for each in (nouns, verbs, events.bins / spread))
-        return cls(*numbers, rows=torch.tensor(events.rows), relation=torch.tensor(relation, dtype=torch.float32))  # type: ignore[misc]
+        numbers = partial(torch.tensor, dtype=torch.float32)
+        wholes = torch.nn.functional.normalize(numbers(events.wholes - units["centre"]))
+        words = numbers(nouns), numbers(verbs), numbers(events.bins / spread)
+        return cls(*words, torch.tensor(events.rows), numbers(relation), wholes)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, which: np.ndarray | slice) -> "Points":
-        return Points(self.nouns, self.verbs, self.bins, self.rows[which], self.relation[which])
+        return Points(self.nouns, self.verbs, self.bins, self.rows[which], self.relation[which], self.wholes[which])
 
 
 def kernel(first: Points, second: Points, scales: Scales) -> Tensor:
@@ -68,7 +79,9 @@ def kernel(first: Points, second: Points, scales: Scales) -> Tensor:
     nouns = nouns * (relation + without_relation) + by_relation * relation
     any_verb = scales["any_verb"][0] * subjects + scales["any_verb"][1] * objects
     affinity = (first.relation[:, -3:] * scales["affinity"] ** 2) @ second.relation[:, -3:].T
-    return _verbs(first, second, scales["sharpness"][1], scales["verb"]) * nouns + any_verb + affinity
+    by_whole, sharpness, alone = scales["whole"]
+    wholes = by_whole * torch.exp(sharpness * (first.wholes @ second.wholes.T - 1)) * (alone + relation)
+    return _verbs(first, second, scales["sharpness"][1], scales["verb"]) * nouns + any_verb + affinity + wholes
 
 
 def _nouns(first: Points, second: Points, role: int, sharpness: Tensor, bin_scales: Tensor, mix: Tensor) -> Tensor:

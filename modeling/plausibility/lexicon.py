@@ -60,6 +60,8 @@ class Events:
     """For each noun and attribute: people's bin, or else the expected one."""
     rows: np.ndarray
     """For each event, the places of its subject, verb and object among the words."""
+    wholes: np.ndarray
+    """For each event, its vector as one text. There are no columns unless the model reads them."""
     given_differences: np.ndarray | None = None
     """For each event, where pairs were predicted instead of nouns."""
 
@@ -68,7 +70,7 @@ class Events:
 
     def __getitem__(self, which: np.ndarray | slice) -> "Events":
         given = None if self.given_differences is None else self.given_differences[which]
-        return replace(self, rows=self.rows[which], given_differences=given)
+        return replace(self, rows=self.rows[which], wholes=self.wholes[which], given_differences=given)
 
     @property
     def differences(self) -> np.ndarray:
@@ -94,12 +96,15 @@ class Lexicon:
     noun_space: Space
     verb_space: Space
     bins: Bins
+    reads_events: bool
 
     @classmethod
-    def of(cls, events: pd.DataFrame, bins: Bins, vectors: WordVectors, progress: Progress = silent) -> "Lexicon":
+    def of(
+        cls, events: pd.DataFrame, bins: Bins, vectors: WordVectors, reads_events: bool, progress: Progress
+    ) -> "Lexicon":
         nouns = vectors.nouns(sorted({*nouns_of(events).index, *bins.places.index}), portion(progress, 0, 0.7))
         verbs = vectors.verbs(sorted(set(folded(events)["predicate"])), portion(progress, 0.7, 1))
-        return cls(vectors, Space.of(nouns), Space.of(verbs), bins)
+        return cls(vectors, Space.of(nouns), Space.of(verbs), bins, reads_events)
 
     def knowing(self, bins: Bins) -> "Lexicon":
         return replace(self, bins=bins)
@@ -115,7 +120,7 @@ class Lexicon:
     def encode(self, events: pd.DataFrame, progress: Progress = silent) -> Events:
         words = folded(events)
         nouns, verbs = nouns_of(events).index, pd.Index(sorted(set(words["predicate"])))
-        noun_vectors = self.noun_vectors(nouns, progress)
+        noun_vectors = self.noun_vectors(nouns, portion(progress, 0, 0.2))
         verb_vectors = self.verb_space.place(self.vectors.verbs(list(verbs)))
         bins = self.bins.places.reindex(index=nouns, columns=self.bins.attributes).to_numpy(np.float32, copy=True)
         for column, name in zip(bins.T, self.bins.attributes, strict=True):
@@ -124,9 +129,14 @@ class Lexicon:
         rows = [
             names.get_indexer(pd.Index(words[name])) for names, name in zip((nouns, verbs, nouns), FIELDS, strict=True)
         ]
+        texts = [" ".join(event) for event in words.to_numpy()]
+        wholes = (
+            self.vectors.events(texts, portion(progress, 0.2, 1)) if self.reads_events else np.zeros((len(texts), 0))
+        )
         return Events(
             self.noun_space.words(nouns, noun_vectors),
             self.verb_space.words(verbs, verb_vectors),
             bins,
             np.column_stack(rows),
+            wholes,
         )

@@ -64,7 +64,9 @@ def lexicon_for(
 ) -> Lexicon:
     words = sorted({word for field in FIELDS for word in events[field].unique()})
     vectors = open_vectors(settings, words, cache, progress)
-    return Lexicon.of(events, bins if settings.kind.uses_bins else Bins(), vectors, progress)
+    return Lexicon.of(
+        events, bins if settings.kind.uses_bins else Bins(), vectors, settings.kind.reads_events, progress
+    )
 
 
 def train_model(
@@ -73,9 +75,10 @@ def train_model(
     """The frames have `subject`, `predicate`, `object` and a `label` of 0 or 1. Dev only calibrates the scores."""
     if train["label"].nunique() < 2:
         raise Refusal("Training needs both plausible and implausible events in train. Label more events.")
-    lexicon = lexicon_for(train, bins, settings, cache, portion(progress, 0, 0.7))
-    progress(FITTING, 0.7)
-    tensors = module_of(settings).fit(lexicon.encode(train), train["label"].to_numpy(int), settings)
+    lexicon = lexicon_for(train, bins, settings, cache, portion(progress, 0, 0.3))
+    events = lexicon.encode(train, portion(progress, 0.3, 0.8))
+    progress(FITTING, 0.8)
+    tensors = module_of(settings).fit(events, train["label"].to_numpy(int), settings)
     model = PlausibilityModel(naming(lexicon.vectors, settings), lexicon, tensors, UNCALIBRATED, len(train))
     if dev["label"].nunique() < 2:
         return model
@@ -96,5 +99,5 @@ def load_model(folder: Path, cache: Path) -> PlausibilityModel:
         )
         bins = Bins(pd.DataFrame(tensors["places"], manifest["binned_nouns"], manifest["attributes"]))
         slope, offset = map(float, manifest["calibration"])
-        lexicon = Lexicon(vectors, nouns, verbs, bins)
+        lexicon = Lexicon(vectors, nouns, verbs, bins, settings.kind.reads_events)
         return PlausibilityModel(settings, lexicon, tensors, (slope, offset), manifest["trained_on"])

@@ -18,6 +18,7 @@ class ModelKind:
     module: str
     """In `modeling.plausibility`. It has `fit(events, labels, settings)` and `log_odds(tensors, events, settings)`."""
     uses_bins: bool
+    reads_events: bool = False
 
 
 MODELS = {
@@ -26,6 +27,7 @@ MODELS = {
         gettext_noop("The most accurate model. It learns what each verb asks of its nouns and their bins."),
         "gaussian_process",
         uses_bins=True,
+        reads_events=True,
     ),
     "lr": ModelKind("LR", gettext_noop("Logistic regression on the three word vectors."), "logistic", uses_bins=False),
     "nn": ModelKind("NN", gettext_noop("A small network on the three word vectors."), "network", uses_bins=False),

@@ -1,4 +1,4 @@
-"""Word vectors from a transformers encoder, cached on disk. torch loads only for words that are not there."""
+"""Vectors of words and of events from a transformers encoder, which loads only for those not cached on disk."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -19,19 +19,19 @@ from projects.progress import Progress, silent
 if TYPE_CHECKING:
     from modeling.encoders.loading import Encoder
 
-ENCODING = gettext_noop("Encoding words")
+ENCODING = gettext_noop("Encoding words and events")
 
 # Alone, "duck", "hammer" or "fly" could be a noun or a verb. A word is the mean of its readings in these frames.
 NOUN_FRAMES = {ENGLISH: ("{}", "a photo of a {}", "How big is a {}?")}
 VERB_FRAMES = {ENGLISH: ("to {} something", "You can {} an object.", "What does it take to {} something?")}
 NO_FRAME = ("{}",)
+EVENT_DEPTH = 0.5
 
 
 class EncodedWords:
     def __init__(self, name: str, revision: str, language: str, cache: Path) -> None:
         self.name, self.revision, self.language = name, revision, language
-        self.cache = FeatureCache(cache, f"mean of the last layer {revision}")
-        self.encoder: Encoder | None = None
+        self.last, self.middle = (MeanStates(name, revision, depth, cache) for depth in (1, EVENT_DEPTH))
 
     def nouns(self, words: Sequence[str], progress: Progress = silent) -> np.ndarray:
         return self._in_frames(words, NOUN_FRAMES.get(self.language, NO_FRAME), progress)
@@ -39,13 +39,27 @@ class EncodedWords:
     def verbs(self, words: Sequence[str], progress: Progress = silent) -> np.ndarray:
         return self._in_frames(words, VERB_FRAMES.get(self.language, NO_FRAME), progress)
 
+    def events(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        return self.middle.of(texts, progress)
+
     def _in_frames(self, words: Sequence[str], frames: Sequence[str], progress: Progress) -> np.ndarray:
-        texts = [frame.format(word) for word in words for frame in frames]
+        vectors = self.last.of([frame.format(word) for word in words for frame in frames], progress)
+        return vectors.reshape(len(words), len(frames), -1).mean(axis=1)
+
+
+class MeanStates:
+    """Each text's mean state, at a share of the encoder's depth."""
+
+    def __init__(self, name: str, revision: str, depth: float, cache: Path) -> None:
+        self.name, self.revision, self.depth = name, revision, depth
+        self.cache = FeatureCache(cache, f"mean state at {depth:.2f} {revision}")
+        self.encoder: Encoder | None = None
+
+    def of(self, texts: Sequence[str], progress: Progress) -> np.ndarray:
         stored = self.cache.read(texts)
         if missing := [text for text in dict.fromkeys(texts) if text not in stored]:
             stored |= self._encode(missing, progress)
-        vectors = np.stack([np.frombuffer(stored[text], np.float16) for text in texts])
-        return vectors.reshape(len(words), len(frames), -1).mean(axis=1, dtype=np.float32)
+        return np.stack([np.frombuffer(stored[text], np.float16) for text in texts], dtype=np.float32)
 
     def _encode(self, texts: list[str], progress: Progress) -> dict[str, bytes]:
         import torch
@@ -53,7 +67,8 @@ class EncodedWords:
         from modeling.encoders.batching import run_batches, unpadded_batches
         from modeling.encoders.loading import load_encoder
 
-        encoder = self.encoder = self.encoder or load_encoder(find_encoder(self.name, self.revision, progress))
+        self.encoder = self.encoder or load_encoder(find_encoder(self.name, self.revision, progress), self.depth)
+        encoder = self.encoder
         tokens, device = encoder.tokens_of(texts), encoder.network.device
         rows = [(*encoder.opening, *tokens[text][: encoder.max_tokens - 2], *encoder.separator) for text in texts]
 
