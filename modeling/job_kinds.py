@@ -33,6 +33,26 @@ TRIALS = register(
         loads_a_model=True,
     )
 )
+PROPAGATION = register(
+    JobKind(
+        "propagation",
+        gettext_noop("Predicting bins"),
+        "modeling.knowledge.jobs.run_propagation",
+        "modeling/knowledge/propagation_result.html",
+        "world-knowledge",
+        queue="gpu",
+    )
+)
+ERROR_ANALYSIS = register(
+    JobKind(
+        "error-analysis",
+        gettext_noop("Error analysis"),
+        "modeling.knowledge.jobs.run_error_analysis",
+        "modeling/knowledge/analysis_result.html",
+        "error-analysis",
+        queue="gpu",
+    )
+)
 
 
 def _application(key: str, title: str, handler: str) -> JobKind:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotation.models import Task
 from datasets.models import Release
-from projects.models import Job, Membership
+from projects.models import Job, Membership, Project
 
 
 class Experiment(models.Model):
@@ -159,3 +159,14 @@ class Trial(models.Model):
     @property
     def failure(self) -> str | None:
         return None if self.result else self.error or self.job.error or None
+
+
+class PredictedBins(models.Model):
+    """A model's latest bins for nouns that people had not binned. They are never labels."""
+
+    project = models.OneToOneField(Project, on_delete=models.PROTECT, related_name="+")
+    # [folded noun, attribute, option key, confidence] for each.
+    rows = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"predicted bins of project {self.project_id}"

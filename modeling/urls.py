@@ -3,8 +3,9 @@ from django.urls import path
 
 from modeling.api import applications as applications_api
 from modeling.api import experiments as experiments_api
+from modeling.api import knowledge as knowledge_api
 from modeling.api import rounds as rounds_api
-from modeling.views import applications, experiments, rounds, runs, trials
+from modeling.views import applications, experiments, knowledge, rounds, runs, trials
 
 output_file = login_required(applications.output_file)
 
@@ -19,6 +20,10 @@ urlpatterns = [
     path("tasks/<int:task_id>/applications/", applications.application_page, name="applications"),
     path("outputs/<int:output_id>.jsonl", output_file, {"suffix": "jsonl"}, name="output-data"),
     path("outputs/<int:output_id>.xlsx", output_file, {"suffix": "xlsx"}, name="output-workbook"),
+    path("tasks/<int:task_id>/world-knowledge/", knowledge.knowledge_page, name="world-knowledge"),
+    path("tasks/<int:task_id>/error-analysis/", knowledge.errors_page, name="error-analysis"),
+    path("api/v1/tasks/<int:task_id>/predicted-bins/", knowledge_api.PredictedBinList.as_view()),
+    path("api/v1/tasks/<int:task_id>/error-analyses/", knowledge_api.ErrorAnalyses.as_view()),
     path("api/v1/tasks/<int:task_id>/scores/", applications_api.Scores.as_view()),
     path("api/v1/tasks/<int:task_id>/tags/", applications_api.Tags.as_view()),
     path("api/v1/tasks/<int:task_id>/clicks/", applications_api.Clicks.as_view()),
