@@ -32,7 +32,7 @@ def predicted_bins(project_id: int, placed: pd.DataFrame) -> pd.DataFrame:
     `placed` is as `bins_of_project` gives it.
     """
     stored = PredictedBins.objects.filter(project=project_id).values_list("rows", flat=True).first()
-    rows = pd.DataFrame(stored or [], columns=PREDICTED_COLUMNS)
+    rows = pd.DataFrame(stored or [], columns=PREDICTED_COLUMNS).astype({"confidence": float})
     stands = pd.Series(False, rows.index)
     for key, scale in scales_of_project(project_id).items():
         by_people = rows["noun"].isin(placed[key].dropna().index)
