@@ -60,7 +60,7 @@ class PlausibilityLearner(Learner["PlausibilityModel"]):
         )
     }
     grouped_by = ("predicate", _("Verb"))
-    round_template = "modeling/knowledge/asked.html"
+    round_template = "modeling/knowledge/round.html"
 
     def applies(self, option: str, model: str) -> bool:
         return option == "encoder" or model == "nn-wk"

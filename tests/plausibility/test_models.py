@@ -30,13 +30,11 @@ def test_a_saved_model_scores_as_before_and_whatever_is_beside_an_event(name, te
         load_model(tmp_path / "model", tmp_path)
 
 
-def test_events_beyond_the_anchors_still_teach(blind_vectors, tmp_path, monkeypatch):
-    def accuracy(train):
-        model = train_model(train, EVENTS[:0], BINS, Settings(vectors=str(blind_vectors)), tmp_path)
-        return (model.predict(EVENTS[200:])["plausible"] == EVENTS["label"][200:]).mean()
-
+def test_a_large_set_is_fitted_through_a_sample_of_its_events(blind_vectors, tmp_path, monkeypatch):
     monkeypatch.setattr(gaussian_process, "MOST_ANCHORS", 20)
-    assert accuracy(EVENTS[:200]) > accuracy(EVENTS[:20])
+    model = train_model(EVENTS[:200], EVENTS[:0], BINS, Settings(vectors=str(blind_vectors)), tmp_path)
+    assert len(model.tensors["weights"]) == 20
+    assert (model.predict(EVENTS[200:])["plausible"] == EVENTS["label"][200:]).mean() > 0.95
 
 
 def test_the_shortcut_to_held_out_scores_equals_refitting(blind_vectors, tmp_path, monkeypatch):
