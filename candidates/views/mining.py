@@ -49,7 +49,7 @@ class TextForm(SourceForm):
 
 
 class RemovalForm(forms.Form):
-    type = forms.CharField(required=False)
+    type = forms.CharField(required=False, max_length=MAX_TYPE_LENGTH)
     text_file = forms.IntegerField(required=False)
 
 

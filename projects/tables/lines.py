@@ -40,6 +40,7 @@ def read_lines(path: Path, name: str, report: Report = unreported) -> Iterator[s
             with io.TextIOWrapper(unpacked, encoding, "surrogateescape", newline="") as text:
                 for number, line in enumerate(_checked_lines(name, text), 1):
                     if not number % LINES_BETWEEN_REPORTS:
+                        _check_packing(name, stored.tell(), unpacked.tell())
                         report(stored.tell() / size)
                     yield line
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -80,6 +81,16 @@ def _checked_lines(name: str, text: io.TextIOWrapper) -> Iterator[str]:
             yield line.removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise undecodable(name, number + 1, text.encoding) from error
+
+
+def _check_packing(name: str, packed: int, unpacked: int) -> None:
+    """Without this, a small file of blank lines would hold a worker for hours before it reached the size limit."""
+    if unpacked > limits.MAX_PACKING * max(packed, 2**17):
+        raise Refusal(
+            "{file} unpacks to more than {limit} times its size, as no real text does.",
+            file=name,
+            limit=limits.MAX_PACKING,
+        )
 
 
 def _check_unpacked_size(name: str, size: int) -> None:

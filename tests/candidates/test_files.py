@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from itertools import islice
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from openpyxl import Workbook
 from candidates.mining.files import MAX_SENTENCE_LENGTH, read_concepts, read_sentences, split_sentences
 from projects.errors import Refusal
 from projects.tables import limits, streaming
+from projects.tables.lines import read_lines
 from tests.fixtures import csv_bytes
 
 TEXTS = ['Text, "tents" and more. Dr. Li packs 1.5 kg.', "露营需要帐篷。跑步需要跑鞋！"]
@@ -114,3 +116,11 @@ def test_splitting_loses_only_white_space(text):
     sentences = list(split_sentences(text))
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert all(0 < len(each) <= MAX_SENTENCE_LENGTH and "\n" not in each for each in sentences)
+
+
+def test_a_gzip_file_that_packs_tighter_than_any_text_is_refused_early(tmp_path):
+    path = tmp_path / "titles.txt.gz"
+    path.write_bytes(gzip.compress((b" " * 999 + b"\n") * 40_000))
+    lines = read_lines(path, path.name)
+    with pytest.raises(Refusal, match="100 times its size"):
+        list(islice(lines, 20_000))

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from annotation.models import Assignment, Flag, Item, Seat
 from datasets.models import Release
-from modeling.models import Run
 from projects.models import Job
 from tests.crowd.visitors import Study
 from tests.fixtures import gold_triples, triples
@@ -33,7 +32,6 @@ def hostile_project(site):
     site.cy.work(task)
     site.ada.release(task)
     release = Release.objects.get()
-    run = Run.objects.create(release=release, tested_on=release, settings={}, metrics={}, archive=release.archive)
     common = {
         "project_id": site.project,
         "task_id": task,
@@ -42,7 +40,6 @@ def hostile_project(site):
         "seat_id": Seat.objects.first().pk,
         "job_id": Job.objects.first().pk,
         "release_id": release.pk,
-        "run_id": run.pk,
         "flag_id": Flag.objects.create(assignment=Assignment.objects.first(), comment=HOSTILE).pk,
         "token_id": 0,
         "assignment_id": 0,
