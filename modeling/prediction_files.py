@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from annotation.item_files import ALIASES, ID_ALIASES, TARGET_ALIASES, option_keys
+from annotation.kinds import Kind
 from modeling.metrics import evaluate
-from modeling.split_files import TARGET, read_labelled
+from modeling.split_files import kind_of, read_labelled
 from projects.errors import Refusal
 from projects.tables.cells import excerpt, parse_number
 from projects.tables.headings import Column
@@ -15,7 +16,6 @@ from projects.tables.reading import read_table
 from projects.tables.table import Table
 
 ID = Column("triple_id", ID_ALIASES)
-LABEL = Column(TARGET.key, ALIASES[TARGET.key] + TARGET_ALIASES)
 SCORE = Column("score", ("probability",), required=False)
 
 
@@ -41,8 +41,9 @@ def evaluate_files(predictions_path: Path, gold_path: Path) -> dict[str, Any]:
 
 def read_predictions(path: Path) -> pd.DataFrame:
     """`label` and perhaps `score`, by id. An id may be repeated with the same prediction."""
-    table = read_table(path, [ID, LABEL, SCORE])
-    predictions = ids_and_labels(table)
+    kind = kind_of(path)
+    table = read_table(path, [ID, label_column(kind), SCORE])
+    predictions = ids_and_labels(table, kind)
     if any(cell.strip() for cell in table.text(SCORE.name)):
         predictions[SCORE.name] = scores_of(table)
     predictions = predictions.drop_duplicates()
@@ -59,17 +60,23 @@ def read_predictions(path: Path) -> pd.DataFrame:
 
 def read_gold(path: Path) -> pd.DataFrame:
     """Triples, whose missing ids are made as `bsee predict` makes them, or just ids and labels."""
-    table = read_table(path, [Column(ID.name, ID.aliases, required=False), LABEL])
+    kind = kind_of(path)
+    table = read_table(path, [Column(ID.name, ID.aliases, required=False), label_column(kind)])
     if all(cell.strip() for cell in table.text(ID.name)):
-        return ids_and_labels(table)
-    return read_labelled(path)
+        return ids_and_labels(table, kind)
+    return read_labelled(path, kind)
 
 
-def ids_and_labels(table: Table) -> pd.DataFrame:
+def label_column(kind: Kind) -> Column:
+    return Column(kind.target, ALIASES[kind.target] + TARGET_ALIASES)
+
+
+def ids_and_labels(table: Table, kind: Kind) -> pd.DataFrame:
     table.check_filled(ID.name)
-    table.check_filled(LABEL.name)
-    scores = TARGET.scores
-    labels = [int(scores[key]) for key in option_keys(table, LABEL.name, TARGET)]
+    table.check_filled(kind.target)
+    target = kind.question(kind.target)
+    scores = target.scores
+    labels = [int(scores[key]) for key in option_keys(table, target.key, target)]
     return pd.DataFrame({ID.name: table.text(ID.name), "label": labels}, index=table.row_numbers)
 
 

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotation.item_files import read_items
-from annotation.kinds import SALIENCE
+from annotation.item_files import ALIASES, TARGET_ALIASES, read_items
+from annotation.kinds import PLAUSIBILITY, SALIENCE, Kind
 from annotation.phrasing import Phrasing
 from projects.errors import Refusal
+from projects.tables.headings import Column
+from projects.tables.reading import read_table
 from projects.tables.table import EmptyTable
 from projects.text import fold
 
@@ -19,15 +21,24 @@ TARGET = next(question for question in SALIENCE.questions if question.key == SAL
 FACTORS = ["sufficiency", "necessity"]
 
 
+def kind_of(path: Path) -> Kind:
+    """Salience, unless the file has a column for plausibility and none for salience."""
+    columns = [Column(kind.target, ALIASES[kind.target], required=False) for kind in (SALIENCE, PLAUSIBILITY)]
+    table = read_table(path, [*columns, Column("label", TARGET_ALIASES, required=False)])
+    found = table.understood["columns"].keys() & {SALIENCE.target, PLAUSIBILITY.target}
+    return PLAUSIBILITY if found == {PLAUSIBILITY.target} else SALIENCE
+
+
 def read_triples(path: Path) -> pd.DataFrame:
     """Label columns are not read, so nothing in them can be a reason to refuse."""
     return read_items(path, replace(SALIENCE, questions=())).frame
 
 
-def read_labelled(path: Path) -> pd.DataFrame:
+def read_labelled(path: Path, kind: Kind = SALIENCE) -> pd.DataFrame:
     """Triples with a `label` of 0 or 1."""
-    triples = read_items(path, replace(SALIENCE, questions=(TARGET,)), required=[TARGET.key]).frame
-    return triples.assign(label=triples[TARGET.key].map(TARGET.scores).astype(int))
+    target = kind.question(kind.target)
+    triples = read_items(path, replace(kind, questions=(target,)), required=[target.key]).frame
+    return triples.assign(label=triples[target.key].map(target.scores).astype(int))
 
 
 def read_original(folder: Path) -> pd.DataFrame:

@@ -1,9 +1,12 @@
 import json
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from bsee.commands._modeling import feature_cache, progress_bar
+from modeling.model_folders import read_manifest
+from modeling.plausibility.settings import FORMAT as PLAUSIBILITY_FORMAT
 from modeling.split_files import read_triples
 from projects.errors import Refusal
 from projects.tables.writing import jsonl_bytes
@@ -15,10 +18,15 @@ from projects.tables.writing import jsonl_bytes
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON Lines to write.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
-    """Write triple_id, salience and score for each row of TRIPLES. A pmi model adds its factors."""
-    from modeling.salience.model import load_model
+    """Write triple_id, salience and score for each row of TRIPLES. A pmi model adds its factors.
 
-    model = load_model(folder, feature_cache())
+    A plausibility model writes plausible in place of salience.
+    """
+    if read_manifest(folder).get("format") == PLAUSIBILITY_FORMAT:
+        package, verdict, column = "modeling.plausibility", "plausible", "plausible"
+    else:
+        package, verdict, column = "modeling.salience", "salient", "salience"
+    model = import_module(f"{package}.model").load_model(folder, feature_cache())
     triples = read_triples(path)
     if out.exists() and out.samefile(path):
         raise Refusal("{file} is the input, and would be overwritten. Give --out another name.", file=out)
@@ -26,13 +34,13 @@ def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
 
     with progress_bar() as progress:
         predictions = model.predict(triples, progress)
-    salient = predictions.pop("salient")
-    rows = zip(triples["triple_id"], salient, predictions.to_dict("records"), strict=True)
+    verdicts = predictions.pop(verdict)
+    rows = zip(triples["triple_id"], verdicts, predictions.to_dict("records"), strict=True)
     out.write_bytes(
-        jsonl_bytes({"triple_id": name, "salience": str(int(verdict)), **figures} for name, verdict, figures in rows)
+        jsonl_bytes({"triple_id": name, column: str(int(holds)), **figures} for name, holds, figures in rows)
     )
     if as_json:
-        summary = {"out": str(out), "rows": len(triples), "salient": int(salient.sum()), "threshold": model.threshold}
+        summary = {"out": str(out), "rows": len(triples), verdict: int(verdicts.sum()), "threshold": model.threshold}
         click.echo(json.dumps(summary, ensure_ascii=False))
     else:
-        click.echo(f"Wrote {len(triples):,} predictions to {out}: {salient.sum():,} salient.")
+        click.echo(f"Wrote {len(triples):,} predictions to {out}: {verdicts.sum():,} {verdict}.")

@@ -6,11 +6,14 @@ from typing import Any
 import click
 import pandas as pd
 
+from annotation.kinds import PLAUSIBILITY
 from bsee import home
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
+from bsee.commands._plausibility import train_on_events
 from modeling.salience.settings import LOSSES, MASKINGS, MODELS, Settings
 from modeling.split_files import (
     FACTORS,
+    kind_of,
     read_dev,
     read_labelled,
     read_original,
@@ -40,16 +43,19 @@ EXAMPLES_SHOWN = 3
 @click.option("--out", metavar="MODEL", required=True, type=click.Path(path_type=Path), help="The folder to write.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
-    """Train a salience model on DIR/train.jsonl, and tune it on DIR/dev.jsonl.
+    """Train a model on DIR/train.jsonl, and tune it on DIR/dev.jsonl.
 
+    With a `plausible` column it is a plausibility model (default, lr, nn or nn-wk), and otherwise a salience model.
     If a run is stopped, the same command resumes it.
     """
     from modeling.metrics import evaluate
-    from modeling.salience.model import require_room_for_model
+    from modeling.model_folders import require_room_for_model
     from modeling.salience.training import train_model
 
-    settings = Settings(**choices)
     require_room_for_model(out)
+    if kind_of(folder / "train.jsonl") == PLAUSIBILITY:
+        return train_on_events(folder, out, as_json, choices)
+    settings = Settings(**choices)
     train = read_original(folder) if settings.loss == "pairwise" else read_labelled(folder / "train.jsonl")
     dev, phrasings = read_dev(folder / "dev.jsonl"), read_phrasings(folder / "predicates.json")
     shared = report_shared_concepts({"train": train, "dev": dev}, folder / "test.jsonl")
@@ -82,6 +88,7 @@ def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
         trained = f"Trained {settings.model} on {model.trained_on:,} triples with {model.settings.encoder}"
         click.echo(f"{trained}, and saved it in {out}.")
         click.echo(f"On dev, at the threshold {model.threshold:.3f}:\n{metric_lines(figures)}")
+    return None
 
 
 def report_shared_concepts(splits: dict[str, pd.DataFrame], test: Path) -> dict[str, int]:

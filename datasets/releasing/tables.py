@@ -1,14 +1,12 @@
 """A release's data as tables, by the name that their files have."""
 
-from functools import reduce
-
 import pandas as pd
 
 from annotation.frames import item_frame, judgment_frame
-from annotation.kinds import LANDMARKS, PLAUSIBILITY, RANKING, SALIENCE, Question
+from annotation.kinds import PLAUSIBILITY, RANKING, SALIENCE, Question
 from annotation.models import Task
-from annotation.results import results_of
-from datasets.concepts import concepts_of, folded
+from annotation.results import bins_of_project
+from datasets.concepts import concepts_of
 from datasets.releasing.pseudonyms import pseudonyms_for
 from datasets.releasing.rows import Selection
 from datasets.splitting.split import SPLITS
@@ -64,11 +62,5 @@ def _judgments(task: Task, ids: pd.Series) -> pd.DataFrame:
 
 
 def _noun_bins(task: Task, nouns: set[str]) -> pd.DataFrame:
-    """From the project's landmark tasks. Where two place a noun on one scale, the older counts."""
-    sources = task.project.tasks.filter(kind=LANDMARKS.key, extends=None).order_by("pk")
-    tables = [table.set_axis(folded(table["noun"])).astype(object) for table in map(results_of, sources)]
-    if not tables:
-        return pd.DataFrame()
-    columns = list(dict.fromkeys(column for table in tables for column in table.columns))
-    bins = reduce(pd.DataFrame.combine_first, tables)[columns].astype(object)
-    return bins[bins.index.isin(nouns)].dropna(how="all", subset=columns[1:]).sort_index()
+    bins = bins_of_project(task.project_id)
+    return bins[bins.index.isin(nouns)].dropna(how="all", subset=bins.columns[1:]).sort_index()

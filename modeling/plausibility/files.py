@@ -1,16 +1,16 @@
 """Events and bins from files, laid out as Wang, Durrett and Erk's."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from annotation.item_files import ALIASES, option_keys, read_items
+from annotation.item_files import ALIASES, option_keys
 from annotation.kinds import LANDMARKS, PLAUSIBILITY
 from annotation.kinds.landmarks import SUGGESTED_ATTRIBUTES
 from annotation.option_names import option_named
 from modeling.plausibility.bins import Bins
+from modeling.split_files import read_labelled
 from projects.errors import Refusal
 from projects.tables.cells import excerpt, parse_number
 from projects.tables.headings import Column, bare
@@ -28,14 +28,9 @@ MOST_BINS = 20
 MOST_COLUMNS = 100
 
 
-def read_unlabelled(path: Path) -> pd.DataFrame:
-    return read_items(path, replace(PLAUSIBILITY, questions=())).frame
-
-
 def read_events(path: Path, notify: Notify) -> pd.DataFrame:
     """Each event once, with a `label` of 0 or 1: a repeat could sit in train and in test."""
-    events = read_items(path, PLAUSIBILITY, required=[TARGET.key]).frame
-    events = events.assign(label=events[TARGET.key].map(TARGET.scores).astype(int))
+    events = read_labelled(path, PLAUSIBILITY)
     agreed = events.groupby("key")["label"].transform("nunique") == 1
     if not agreed.all():
         notify(f"Rows left out because one event has both labels: {(~agreed).sum():,}, first row {agreed.idxmin()}.")
