@@ -14,4 +14,4 @@ def led_experiment(request: HttpRequest, experiment_id: int) -> tuple[Membership
 
 def led_run(request: HttpRequest, run_id: int) -> tuple[Membership, Task, Run]:
     run = get_object_or_404(Run, pk=run_id)
-    return *led_task(request, run.task_id or 0), run
+    return *led_task(request, run.task_id), run

@@ -36,7 +36,7 @@ class RunQuerySet(models.QuerySet["Run"]):
 class Run(models.Model):
     """One model, of an experiment or a round. It is trained once it has an archive."""
 
-    task = models.ForeignKey(Task, null=True, on_delete=models.PROTECT, related_name="runs")
+    task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="runs")
     experiment = models.ForeignKey(Experiment, null=True, on_delete=models.PROTECT, related_name="runs")
     # None for a kind of task that has no releases.
     release = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="runs")

@@ -17,7 +17,7 @@ from projects.models import Job, Membership
 
 MAX_BATCH = 10_000
 NO_LABELS = gettext_noop("No item has a label yet, so there is nothing to train on. The batch is a diverse one.")
-ONE_CLASS = gettext_noop("The labels for training are not of both classes yet. The batch is a diverse one.")
+ONE_CLASS = gettext_noop("The labels for training are all alike so far. The batch is a diverse one.")
 
 
 def start_round(

@@ -20,7 +20,6 @@ from projects.text import fold
 
 Notify = Callable[[str], None]
 
-TARGET = PLAUSIBILITY.question(PLAUSIBILITY.target)
 NOUN = Column("noun", ALIASES["noun"])
 KNOWN_ATTRIBUTES = {bare(each.key): each for each in (*LANDMARKS.questions, *SUGGESTED_ATTRIBUTES)}
 NOT_ATTRIBUTES = {"", "id", "itemid", "source", "votes", "confidence"}
