@@ -25,9 +25,9 @@ def labels_to_reach(curve: pd.Series, auc: float) -> float | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2, 3, 4])
     parser.add_argument("--batch", type=int, default=250)
-    parser.add_argument("--labels", type=int, default=2000, help="random gets twice as many")
+    parser.add_argument("--labels", type=int, default=4000)
     parser.add_argument("--strategies", nargs="+", default=["learn", "find"], help="beside random")
     parser.add_argument("--on", choices=["dev", "test"], default="test")
     options = parser.parse_args()
@@ -44,7 +44,7 @@ def main() -> None:
                 measured_on,
                 strategy=strategy,
                 batch=options.batch,
-                labels=options.labels * (2 if strategy == "random" else 1),
+                labels=options.labels,
                 seed=seed,
                 encoder="",
                 phrasings={},
@@ -56,8 +56,12 @@ def main() -> None:
             )
             points += [run | point for point in curve]
 
-    means = pd.DataFrame(points).pivot_table(["auc", "positives"], "labels", "strategy")
+    table = pd.DataFrame(points)
+    means = table.pivot_table(["auc", "positives"], "labels", "strategy")
     print(means.round(4).to_string())
+    aucs = table.pivot_table("auc", ["labels", "seed"], "strategy")
+    gains = aucs[options.strategies].sub(aucs["random"], axis="index").groupby("labels").agg(["mean", "sem"])
+    print(f"Gain in AUC over random, with its standard error across seeds:\n{gains.round(4).to_string()}")
     for labels, auc in means["auc"]["random"].items():
         reached = {name: labels_to_reach(means["auc"][name].dropna(), auc) for name in options.strategies}
         print(f"Labels that reach random's AUC at {labels}: {reached}")

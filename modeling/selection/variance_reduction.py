@@ -3,15 +3,20 @@
 With the Laplace approximation the weights have the covariance S = (prior + Σ wxxᵀ)⁻¹ over the labelled rows, where
 w = p(1 − p). What remains unknown about all the rows is tr(ST), with T = Σ wxxᵀ over them. A label on x lowers that by
 w·xᵀSTSx / (1 + w·xᵀSx) whatever the label is, so a batch can be planned one row at a time without repeating itself.
+
+That holds if the head is the true model. Real labels depart from it most on unusual rows and on rows that score high,
+which the plain design seeks out, and what they teach is untrue of the rest. So worth is discounted for both.
 """
 
 import numpy as np
 
 DIMENSIONS = 128
-PRIOR_PRECISION = 300
-"""Suits standardised features. It is the head's usual penalty, and was chosen on dev."""
-TILT = 0.3
-"""Worth is divided by this power of the score. It is no part of the theory: it raised AUC on dev."""
+# These three were chosen on concept-disjoint folds of train and dev. The prior suits standardised features.
+PRIOR_PRECISION = 100
+HIGH_SCORE_DISCOUNT = 2
+"""Worth is multiplied by this power of 1 − p."""
+LEVERAGE_DISCOUNT = 0.6
+"""Worth is divided by this power of xᵀSx, as it is before the batch."""
 # A constant this large leaves the intercept all but free of the prior.
 INTERCEPT = 10
 ROWS_FOR_DIRECTIONS = 4000
@@ -30,17 +35,19 @@ def principal_coordinates(rows: np.ndarray) -> np.ndarray:
 class VarianceReduction:
     def __init__(self, coordinates: np.ndarray, scores: np.ndarray, known: np.ndarray, open_: np.ndarray) -> None:
         """`known` and `open_` are positions: of the rows that have or await a label, and of the candidates."""
-        rows = np.column_stack([coordinates, np.full(len(scores), INTERCEPT)]) * np.sqrt(scores * (1 - scores))[:, None]
+        points, weights = np.column_stack([coordinates, np.full(len(scores), INTERCEPT)]), scores * (1 - scores)
+        rows = points * np.sqrt(weights)[:, None]
         self.target = rows.T @ rows
         self.covariance = np.linalg.inv(rows[known].T @ rows[known] + PRIOR_PRECISION * np.eye(rows.shape[1]))
-        reach = rows[open_] @ self.covariance
-        self.variance = np.einsum("ij,ij->i", reach, rows[open_])
-        self.influence = np.einsum("ij,ij->i", reach @ self.target, reach)
+        reach = points[open_] @ self.covariance
+        leverage = np.einsum("ij,ij->i", reach, points[open_])
+        self.variance = weights[open_] * leverage
+        self.influence = weights[open_] * np.einsum("ij,ij->i", reach @ self.target, reach)
         self.rows = rows[open_].astype(np.float32)
-        self.tilt = np.maximum(scores[open_], 1e-6) ** -TILT
+        self.discount = (1 - scores[open_]) ** HIGH_SCORE_DISCOUNT / leverage**LEVERAGE_DISCOUNT
 
     def worth(self) -> np.ndarray:
-        return self.tilt * self.influence / (1 + self.variance)
+        return self.discount * self.influence / (1 + self.variance)
 
     def take(self, position: int) -> None:
         """The Sherman-Morrison update S ← S − uuᵀ, carried through to each candidate's two terms."""
