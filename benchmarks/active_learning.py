@@ -16,6 +16,21 @@ from bsee.commands._modeling import feature_cache
 from modeling.selection.simulation import simulate
 from modeling.split_files import read_labelled
 
+HELD_OUT_OBJECTS = 1 / 6
+HELD_OUT_SUBJECT_SHARE = 0.25
+# A few objects have hundreds of triples, and one of them would decide a fold's AUC.
+MOST_PER_OBJECT = 60
+
+
+def concept_fold(triples: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A pool and a held-out set that share no concept. A subject follows its objects out, so that few rows are lost."""
+    objects = triples["object"].drop_duplicates()
+    held = set(objects.sample(frac=HELD_OUT_OBJECTS, random_state=seed))
+    shares = triples["object"].isin(held).groupby(triples["subject"]).mean()
+    held |= set(shares.index[shares >= HELD_OUT_SUBJECT_SHARE]) - set(objects)
+    is_held = triples[["subject", "object"]].isin(held)
+    return triples[~is_held.any(axis=1)], triples[is_held.all(axis=1)].groupby("object").head(MOST_PER_OBJECT)
+
 
 def labels_to_reach(curve: pd.Series, auc: float) -> float | None:
     """Where the best AUC so far first passes `auc`, between two points. None if it never does."""
@@ -29,17 +44,18 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=250)
     parser.add_argument("--labels", type=int, default=4000)
     parser.add_argument("--strategies", nargs="+", default=["learn", "find"], help="beside random")
-    parser.add_argument("--on", choices=["dev", "test"], default="test")
+    parser.add_argument("--on", choices=["folds", "test"], default="test", help="folds: one of train per seed")
     options = parser.parse_args()
     folder = Path(os.environ["BSEE_SHARED_DATA"]) / "bsee" / "concept"
-    train, dev, measured_on = (read_labelled(folder / f"{name}.jsonl") for name in ("train", "dev", options.on))
+    train, dev, test = (read_labelled(folder / f"{name}.jsonl") for name in ("train", "dev", "test"))
 
     points = []
     for seed in options.seeds:
+        pool, measured_on = concept_fold(train, seed) if options.on == "folds" else (train, test)
         for strategy in ["random", *options.strategies]:
             started = time.process_time()
             curve = simulate(
-                train,
+                pool,
                 dev,
                 measured_on,
                 strategy=strategy,

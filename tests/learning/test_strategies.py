@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from modeling import strategies
-from modeling.selection.variance_reduction import INTERCEPT, PRIOR_PRECISION, TILT, principal_coordinates
+from modeling.selection.variance_reduction import (
+    HIGH_SCORE_DISCOUNT,
+    INTERCEPT,
+    LEVERAGE_DISCOUNT,
+    PRIOR_PRECISION,
+    principal_coordinates,
+)
 from modeling.strategies import STRATEGIES, Pool, candidates_of, choose_batch, diverse_batch, strategy_named
 from projects.errors import Refusal
 
@@ -45,16 +51,21 @@ def test_learn_picks_what_inverting_every_matrix_would():
     random = np.random.default_rng(0)
     coordinates = 20 * random.normal(size=(60, 6))
     scores = expit(coordinates[:, 0] / 10)
-    rows = np.column_stack([coordinates, [INTERCEPT] * 60]) * np.sqrt(scores * (1 - scores))[:, None]
+    points = np.column_stack([coordinates, [INTERCEPT] * 60])
+    rows = points * np.sqrt(scores * (1 - scores))[:, None]
+
+    def covariance(labelled):
+        return np.linalg.inv(rows[labelled].T @ rows[labelled] + PRIOR_PRECISION * np.eye(7))
 
     def variance_left(labelled):
-        precision = rows[labelled].T @ rows[labelled] + PRIOR_PRECISION * np.eye(7)
-        return np.trace(rows @ np.linalg.solve(precision, rows.T))
+        return np.trace(rows @ covariance(labelled) @ rows.T)
 
     labelled = list(range(10))
+    leverage = np.diag(points @ covariance(labelled) @ points.T)
+    discount = (1 - scores) ** HIGH_SCORE_DISCOUNT / leverage**LEVERAGE_DISCOUNT
     for _ in range(20):
         gains = [variance_left(labelled) - variance_left(list({*labelled, row})) for row in range(60)]
-        labelled.append(int(np.argmax(gains / scores**TILT)))
+        labelled.append(int(np.argmax(gains * discount)))
     assert [10 + position for position in batch("learn", scores, 20, coordinates, known=10)] == labelled[10:]
 
 
@@ -62,6 +73,15 @@ def test_learn_turns_from_what_is_known_and_from_what_the_batch_already_has():
     directions = 100 * np.eye(3)[[0] * 25 + [1] * 10 + [2] * 10]
     chosen = batch("learn", [0.5] * 45, 2, directions, known=5)
     assert {int(directions[5 + position].argmax()) for position in chosen} == {1, 2}
+
+
+def test_learn_prefers_a_middling_low_score_to_a_high_or_a_certain_one():
+    assert batch("learn", [0.75, 0.01, 0.25, 0.5], 1, np.ones((4, 2))) == [2]
+
+
+def test_learn_prefers_a_usual_row_to_an_outlier_in_the_same_direction():
+    coordinates = np.array([[20]] * 50 + [[2000]])
+    assert batch("learn", [0.5] * 51, 1, coordinates) != [50]
 
 
 def test_find_takes_what_scores_highest_and_uncertain_what_is_nearest_a_half():
