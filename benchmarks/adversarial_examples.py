@@ -27,7 +27,7 @@ from modeling.encoders.language import MULTILINGUAL, SENTENCE_ENCODERS
 from modeling.plausibility.vectors import EncodedWords
 
 
-def turned(train: pd.DataFrame, meanings: Meanings, seed: int) -> list[dict[str, object]]:
+def turned(train: pd.DataFrame, meanings: Meanings, seed: int) -> list[dict[str, str | float]]:
     """For each concept with a top cue and at least two hidden triples, whether each way of choosing turns its label."""
     hidden = train.sample(frac=0.5, random_state=seed)
     seen = train.drop(hidden.index)

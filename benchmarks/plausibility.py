@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=CONDITIONS, default=CONDITIONS)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
-    options, figures, checks = parser.parse_args(), Figures(), {}
+    options, figures, checks = parser.parse_args(), Figures(), dict[str, bool]()
     settings = Settings(seed=options.seed)
     for name in options.only:
         table, lexicon = condition(name, settings)

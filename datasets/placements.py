@@ -54,7 +54,7 @@ def _inherited(task: Task, method: str, stored: Mapping[str, str]) -> dict[str, 
             return [fold(content[side]) for side in CONCEPT_SIDES]
         return [item_key(content[field] for field in task.spec.fields)]
 
-    inherited = {}
+    inherited: dict[str, str] = {}
     edited = task.items.work().filter(provenance__has_key=EDITED_FROM).order_by("key")
     for content, provenance in edited.values_list("content", "provenance"):
         for earlier in provenance[EDITED_FROM]:

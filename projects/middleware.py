@@ -35,7 +35,7 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if codecs.lookup(request.encoding or "utf-8").name not in CHARSETS:
-            request.encoding = None
+            request.encoding = "utf-8"
             return self.answer(request, Refusal("Send the request in UTF-8."))
         length = request.META.get("CONTENT_LENGTH", "")
         if not length and "HTTP_TRANSFER_ENCODING" in request.META:

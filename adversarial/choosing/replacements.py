@@ -94,14 +94,15 @@ class Search:
         to_replaced, to_kept = points.nearness(ends).T
         partners, alike = self.precedents(fold(original["predicate"]), side, intended)
         precedents = [fold(partners[place]) for place in _top(alike.nearness(ends)[:, 1], PRECEDENTS)]
-        found = {*_top(to_replaced, NEIGHBOURS), *_top(to_kept, NEIGHBOURS), *map(places.get, precedents)}
-        found -= {None, places.get(fold(replaced)), places.get(fold(kept))}
+        found = {*_top(to_replaced, NEIGHBOURS), *_top(to_kept, NEIGHBOURS)}
+        found |= {places[concept] for concept in precedents if concept in places}
+        found -= {places.get(fold(replaced)), places.get(fold(kept))}
         facts = {"intended": intended, "cue": original["cue"], "original": original["triple_id"], "replaced": replaced}
         rows = [
             {**original, **facts, side: members[place], "similarity": round(float(to_replaced[place]), 3)}
             for place in sorted(found)
         ]
-        chances = self.guesser.chances(pd.DataFrame(rows, columns=TRIPLE), intended) if rows else []
+        chances = self.guesser.chances(pd.DataFrame(rows, columns=TRIPLE), intended) if rows else np.empty(0)
         return [row | {"chance": float(chance)} for row, chance in zip(rows, chances, strict=True)]
 
     def _members(self, kind: Kind) -> tuple[list[str], dict[str, Any], Points]:

@@ -21,7 +21,9 @@ class Bins:
             for name, keys in scales.items()
             if name in table
         }
-        return cls(pd.DataFrame(places, index=pd.Index(map(fold, table["noun"]), dtype=object)).dropna(how="all"))
+        return cls(
+            pd.DataFrame(places, index=pd.Index([fold(noun) for noun in table["noun"]], dtype=object)).dropna(how="all")
+        )
 
     @property
     def attributes(self) -> list[str]:

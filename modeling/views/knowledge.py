@@ -66,7 +66,7 @@ def knowledge_page(request: HttpRequest, task_id: int) -> HttpResponse:
         scales=[(each, placed[key].count(), counts.get(key, 0), confidence.get(key)) for key, each in scales.items()],
         doubtful=_most_doubtful(predicted, nouns, placed, scales),
         analysis=analysis,
-        chart=_coverage_chart(analysis.result) if analysis and analysis.result["binned"] else None,
+        chart=_coverage_chart(analysis.result) if analysis and analysis.result and analysis.result["binned"] else None,
         jobs=task.project.jobs.needing_attention(PROPAGATION.key).filter(params__task=task.pk),
     )
 
@@ -82,7 +82,7 @@ def errors_page(request: HttpRequest, task_id: int) -> HttpResponse:
         if (chosen := suggested.get(request.POST.get("action", ""))) or form.is_valid():
             return redirect(send_attribute(lead, task, chosen or form.scale()))
     analyses = list(analyses_of(task)[:ANALYSES_SHOWN])
-    found = analyses[0].result if analyses else {"attributes": [], "accuracy": {}}
+    found: dict[str, Any] = (analyses and analyses[0].result) or {"attributes": [], "accuracy": {}}
     measured = {each["name"]: each for each in found["attributes"]}
     return task_page(
         request,

@@ -132,7 +132,7 @@ def test_a_round_starts_from_the_page_and_an_unknown_strategy_is_refused(site):
     assert Round.objects.get().selected == 2
 
 
-@pytest.mark.parametrize(("label", "reason"), [("", "No item has a label"), ("1", "both classes")])
+@pytest.mark.parametrize(("label", "reason"), [("", "No item has a label"), ("1", "all alike")])
 def test_without_two_classes_a_round_picks_a_diverse_batch_and_says_why(site, label, reason):
     task = site.task(triples(4, salience=label))
     site.ada.upload(task, triples(30, 100, subject="same") + triples(4, 200))

@@ -1,6 +1,9 @@
+import hashlib
 import json
 import zipfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -8,10 +11,15 @@ from django.db import connection
 from annotation.models import Assignment, Item, Judgment
 from bsee import home
 from bsee.backups import restoring, writing
+from bsee.embedded.site import migrate_schema
+from projects.accounts import lead_token
 from projects.errors import Refusal
-from tests.fixtures import gold_triples, triples, unzipped
+from tests.fixtures import Person, gold_triples, triples, unzipped
+from tests.server import bsee
 
 pytestmark = pytest.mark.django_db(transaction=True)
+# Made by version 0.1.0: 14 triples, 12 of them judged by two people after their test, and a release.
+FIRST_VERSION = Path(__file__).with_name("backup-0.1.0.zip")
 AWKWARD = "tab\t, \\N, \\. and 雨鞋"
 
 
@@ -85,3 +93,28 @@ def test_a_damaged_or_newer_backup_is_refused_and_leaves_nothing(site, settings,
     with pytest.raises(Refusal, match="not a whole backup"):
         restoring.restore(backup)
     assert not (tmp_path / "outside").exists()
+
+
+def test_what_the_first_version_stored_opens_whole(site, settings, tmp_path):
+    empty_the_site(settings, tmp_path / "restored")
+    restoring.restore(FIRST_VERSION)
+    migrate_schema()
+    ada = Person(lead_token("Ada"))
+    (task,) = (each["id"] for each in ada.get("tasks/")["results"])
+    (release,) = ada.get(f"tasks/{task}/releases/")["results"]
+    judgments = ada.judgments(task)
+    assert Counter(row["worker"] for row in judgments if row["question"] == "salience") == {"Bo": 12, "Cy": 12}
+    assert ada.get(f"tasks/{task}/agreement/")["questions"]["salience"]["fleiss_kappa"] == 1
+    assert hashlib.sha256(ada.get(f"releases/{release['id']}/archive/")).hexdigest() == release["sha256"]
+    assert [item["subject"] for item in ada.work(task)] == ["雨鞋 12", "雨鞋 13"]
+
+
+def test_the_commands_restore_into_a_new_home_and_back_it_up_again(tmp_path):
+    restored = bsee("restore", FIRST_VERSION, home=tmp_path / "new")
+    assert restored.returncode == 0, restored.stderr
+    assert bsee("backup", tmp_path / "again.zip", home=tmp_path / "new").returncode == 0
+    before, after = unzipped(FIRST_VERSION.read_bytes()), unzipped((tmp_path / "again.zip").read_bytes())
+    kept = [name for name in before if name.startswith(("files/", "secret_key"))]
+    assert len(kept) == 2
+    assert [after[name] for name in kept] == [before[name] for name in kept]
+    assert after["tables/annotation_judgment"].count(b"\n") == 44

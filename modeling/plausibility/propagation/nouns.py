@@ -57,7 +57,7 @@ def least_certain(vectors: np.ndarray, uses: np.ndarray, binned: np.ndarray, cou
     covariance = similarity(vectors, vectors) - across.T @ np.linalg.solve(known, across)
     covariance[np.diag_indices_from(covariance)] += NOISE
     reach, variance = weights @ covariance**2, covariance.diagonal().copy()
-    factors, picks = np.zeros((min(count, len(vectors)), len(vectors))), []
+    factors, picks = np.zeros((min(count, len(vectors)), len(vectors))), list[int]()
     for turn in range(len(factors)):
         worth = reach / np.maximum(variance, NOISE)
         worth[picks] = -np.inf
