@@ -2,8 +2,11 @@ import pytest
 
 from modeling.salience.settings import Settings
 from modeling.salience.training import train_model
-from tests.learning.made_up import FEW_CHARACTERS, made_up_triples
+from tests.learning.made_up import CHARACTERS, FEW_CHARACTERS, made_up_triples
 from tests.tiny_encoder import build_tiny_encoder
+
+# Loading the tokenizer is most of a test's time, and grows with its vocabulary.
+KNOWN_CHARACTERS = "".join(dict.fromkeys([*CHARACTERS, *"适用于的时候需要防雨鞋套房恤"]))
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +16,7 @@ def encoder(tmp_path_factory):
     threads = torch.get_num_threads()
     # A tiny network is slower on several threads, and far slower when the cores are shared.
     torch.set_num_threads(1)
-    yield build_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+    yield build_tiny_encoder(tmp_path_factory.mktemp("encoder"), characters=KNOWN_CHARACTERS)
     torch.set_num_threads(threads)
 
 
