@@ -66,7 +66,7 @@ def main() -> None:
         scored = time.process_time()
 
     assert model.dev_scores is not None
-    bands = test.assign(score=scores).groupby(pd.cut(scores, [0, 0.2, 0.4, 0.6, 0.8, 1]), observed=True)
+    bands = test.assign(score=scores, band=pd.cut(scores, [0, 0.2, 0.4, 0.6, 0.8, 1])).groupby("band", observed=True)
     figures = {
         "settings": asdict(model.settings),
         "steps": len(losses),
