@@ -35,7 +35,8 @@ def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
     with progress_bar() as progress:
         predictions = model.predict(triples, progress)
     verdicts = predictions.pop(verdict)
-    rows = zip(triples["triple_id"], verdicts, predictions.to_dict("records"), strict=True)
+    records = (dict(zip(predictions.columns, row, strict=True)) for row in predictions.itertuples(index=False))
+    rows = zip(triples["triple_id"], verdicts, records, strict=True)
     out.write_bytes(
         jsonl_bytes({"triple_id": name, column: str(int(holds)), **figures} for name, holds, figures in rows)
     )
