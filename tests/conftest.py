@@ -1,10 +1,14 @@
+import gc
 import os
 import shutil
 from pathlib import Path
 
+import psycopg
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings
 
+from bsee import home
 from bsee.embedded.postgres import Cluster
 
 pytest_plugins = ["tests.fixtures"]
@@ -25,7 +29,18 @@ def pytest_collection_modifyitems(items):
 def django_db_modify_db_settings(django_db_modify_db_settings):
     """pytest-django asks for this just before it creates the test database, so only then does PostgreSQL start."""
     with Cluster().in_use():
+        # This cluster is never killed, and waiting for the disk is much of its time. Real servers have their own.
+        with psycopg.connect(home.database_url(), autocommit=True) as database:
+            database.execute("ALTER SYSTEM SET fsync = off")
+            database.execute("SELECT pg_reload_conf()")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_clients():
+    """Every test client would scan all static files, and the collector would keep walking through the libraries."""
+    django_settings.WHITENOISE_AUTOREFRESH = True
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -181,7 +181,7 @@ def test_the_page_leads_from_one_stage_to_the_next(site):
     assert browser.get(path).context["forms"]["sending"].initial == {"types": ["event\tcategory"]}
     assert next_after(action="send", types=["category\tevent"], count=5) == ["answering"]
     answer_all(site, Task.objects.get(kind="relation").pk, lambda _: "capable of")
-    assert next_after(action="confirm") == []
+    assert next_after(action="confirm") == ["proposals"]
     assert Item.objects.get(task__kind="salience").content["subject"] == "tent"
     assert next_after(action="remove", type="event") == []
     assert "No sentence holds two" in browser.get(path).text

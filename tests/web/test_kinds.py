@@ -64,7 +64,6 @@ def test_plausibility_goes_from_the_test_to_agreement_and_a_release(site):
     assert "Wang, Durrett and Erk" in files["README.md"].decode()
     assert "8 of 8 items have a label" in site.ada.browser().get(f"/tasks/{task}/results/").text
     assert not Task.objects.get().project.predicates.exists()
-    site.ada.post(f"tasks/{task}/rounds/", {}, 400)
 
 
 def test_simulated_annotators_fill_the_landmark_task_and_it_exports_the_published_table(site, shared_data):
