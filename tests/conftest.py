@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 import shutil
 from pathlib import Path
 
@@ -41,6 +42,12 @@ def quick_clients():
     """Every test client would scan all static files, and the collector would keep walking through the libraries."""
     django_settings.WHITENOISE_AUTOREFRESH = True
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def repeatable_chance():
+    """Such as where the hidden checks fall."""
+    random.seed(0)
 
 
 @pytest.fixture(scope="session")

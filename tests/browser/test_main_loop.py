@@ -30,6 +30,7 @@ def test_from_the_first_link_through_qualification_and_annotation_to_a_release_a
     task = lead.url
     lead.get_by_role("link", name="Settings").click()
     lead.get_by_label("Judgments per item", exact=True).fill("2")
+    lead.get_by_label("Hidden gold checks").fill("0")
     lead.get_by_role("button", name="Save settings").click()
     lead.get_by_role("link", name="Items", exact=True).click()
     upload(lead, triples(20), "20 added, 0 already there")

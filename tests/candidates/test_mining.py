@@ -183,5 +183,5 @@ def test_the_page_leads_from_one_stage_to_the_next(site):
     answer_all(site, Task.objects.get(kind="relation").pk, lambda _: "capable of")
     assert next_after(action="confirm") == ["proposals"]
     assert Item.objects.get(task__kind="salience").content["subject"] == "tent"
-    assert next_after(action="remove", type="event") == []
+    assert next_after(action="remove", type="event") == ["proposals"]
     assert "No sentence holds two" in browser.get(path).text
