@@ -1,4 +1,4 @@
-"""An experiment on a worker. Each run commits when it ends, so a job that starts again does only what is left."""
+"""An experiment on its workers. Each run commits when it ends, so a job that starts again does only what is left."""
 
 import logging
 import shutil
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext
 
 from modeling.comparison import comparison_of
@@ -17,8 +16,10 @@ from modeling.learners.base import Watch
 from modeling.models import Experiment, Run
 from modeling.release_splits import Splits
 from modeling.runs import files_of, train_run
-from projects.errors import Refusal
+from projects.errors import Refusal, gettext_noop
+from projects.jobs.queueing import call_assistant, dismiss_assistants
 from projects.jobs.running import LOST_DATABASE, RunningJob, failure_text
+from projects.models import Job
 from projects.progress import Progress, portion
 
 logger = logging.getLogger(__name__)
@@ -27,26 +28,61 @@ CHECKPOINTS = "checkpoints"
 CHECKPOINT_LIFETIME = timedelta(days=7)
 MOST_LOSSES = 200
 SECONDS_BETWEEN_WRITES = 1
+SECONDS_BETWEEN_LOOKS = 1
+WAITING = gettext_noop("Other workers are training the last runs")
 
 
 def run_experiment(running: RunningJob) -> None:
     _delete_old_checkpoints()
-    experiment = Experiment.objects.get(job=running.job)
-    splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
-    runs = experiment.runs.order_by("pk")
-    total = runs.count()
-    for turn, run in enumerate(waiting := list(runs.waiting())):
-        if turn and running.others_are_waiting():
-            return running.give_way()
-        done = total - len(waiting) + turn
-        _attempt(running, experiment, run, splits, portion(running.progress, done / total, (done + 1) / total))
+    if running.job.assists_id:
+        _assist(running, Experiment.objects.get(job=running.job.assists_id))
+    else:
+        _lead(running, Experiment.objects.get(job=running.job))
 
-    if errors := list(runs.exclude(error="").values_list("error", flat=True)):
+
+def _lead(running: RunningJob, experiment: Experiment) -> None:
+    splits, runs = learner_of(experiment.task).splits(experiment.task, experiment.release), experiment.runs
+    total = runs.count()
+    while left := runs.waiting().count():
+        progress = portion(running.progress, 1 - left / total, 1 - (left - 1) / total)
+        if run := _take_run(running, experiment):
+            _attempt(running, experiment, run, splits, progress)
+        else:
+            # If their worker dies, the other runs come free again.
+            progress(WAITING, 0)
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        if runs.waiting().exists() and running.others_are_waiting():
+            return running.give_way()
+
+    dismiss_assistants(running.job)
+    if errors := list(runs.exclude(error="").order_by("pk").values_list("error", flat=True)):
         message = gettext("{failed} of {total} runs failed. The first: {cause}")
         return running.fail(message.format(failed=len(errors), total=total, cause=errors[0]))
     with running.completing() as result:
         result.update(experiment=experiment.pk, comparison=comparison_of(experiment))
     return None
+
+
+def _assist(running: RunningJob, experiment: Experiment) -> None:
+    splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
+    while not running.others_are_waiting() and (run := _take_run(running, experiment)):
+        _attempt(running, experiment, run, splits, running.progress)
+    with running.completing() as result:
+        result.update(experiment=experiment.pk)
+
+
+def _take_run(running: RunningJob, experiment: Experiment) -> Run | None:
+    with running.committing():
+        # The lock makes the workers choose in turn.
+        job = Job.objects.unfinished().select_for_update(no_key=True).filter(pk=experiment.job_id).first()
+        free = list(experiment.runs.free_for(running.job).order_by("pk")[:2])
+        if not (job and free):
+            return None
+        free[0].job = running.job
+        free[0].save(update_fields=["job"])
+        if free[1:]:
+            call_assistant(job)
+        return free[0]
 
 
 def checkpoints_of(run: Run) -> Path:
@@ -63,9 +99,6 @@ def _delete_old_checkpoints() -> None:
 
 def _attempt(running: RunningJob, experiment: Experiment, run: Run, splits: Splits, progress: Progress) -> None:
     """One model's failure, such as a misspelt encoder, does not stop the others."""
-    run.started_at = timezone.now()
-    with running.committing():
-        run.save(update_fields=["started_at"])
     log = LossLog(running, run)
     try:
         trained = train_run(experiment.task, run, splits, Watch(progress, log.add, checkpoints_of(run)))

@@ -66,7 +66,7 @@ def start_experiment(
 
 
 def forget_failures(job: Job) -> None:
-    Run.objects.filter(experiment__job=job).exclude(error="").update(error="", started_at=None)
+    Run.objects.filter(experiment__job=job).exclude(error="").update(error="", job=None)
 
 
 def _variants(task: Task, models: Sequence[str | Mapping[str, Any]], study: str) -> Sequence[Mapping[str, Any]]:

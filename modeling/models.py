@@ -10,7 +10,7 @@ from projects.models import Job, Membership, Project
 
 
 class Experiment(models.Model):
-    """Runs that share their data and are compared. One job trains them in turn."""
+    """Runs that share their data and are compared. Its job and that job's assistants share them out."""
 
     task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="experiments")
     release = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="experiments")
@@ -31,6 +31,10 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def waiting(self) -> "RunQuerySet":
         return self.filter(archive="", error="")
+
+    def free_for(self, job: Job) -> "RunQuerySet":
+        """The waiting ones that no other job is training."""
+        return self.waiting().filter(models.Q(job=job) | ~models.Q(job__state=Job.State.RUNNING))
 
 
 class Run(models.Model):
@@ -59,7 +63,8 @@ class Run(models.Model):
     predictions = models.FileField(blank=True)
     archive = models.FileField(blank=True)
     error = models.TextField(blank=True)
-    started_at = models.DateTimeField(null=True)
+    # The job that last took it up: its experiment's, or an assistant.
+    job = models.ForeignKey(Job, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = RunQuerySet.as_manager()
@@ -75,8 +80,9 @@ class Run(models.Model):
         """As a job's."""
         if self.archive or self.error or self.experiment is None:
             return Job.State.FAILED if self.error else Job.State.DONE
-        state = self.experiment.job.state
-        return Job.State.QUEUED if state == Job.State.RUNNING and not self.started_at else state
+        if self.job and self.job.state == Job.State.RUNNING:
+            return Job.State.RUNNING
+        return Job.State.QUEUED if self.experiment.job.is_unfinished else self.experiment.job.state
 
     def get_state_display(self) -> Any:
         return Job.State(self.state).label

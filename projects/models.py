@@ -141,7 +141,7 @@ class JobQuerySet(models.QuerySet["Job"]):
     def needing_attention(self, *kinds: str) -> "JobQuerySet":
         """Those under way, and those that failed in the last day."""
         failed = self.filter(state=Job.State.FAILED, touched_at__gt=timezone.now() - timedelta(days=1))
-        jobs = self.unfinished() | failed
+        jobs = (self.unfinished() | failed).filter(assists=None)
         return (jobs.filter(kind__in=kinds) if kinds else jobs).order_by("-pk")
 
 
@@ -157,6 +157,8 @@ class Job(models.Model):
     created_by = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="+")
     kind = models.CharField(max_length=32)
     queue = models.CharField(max_length=16)
+    # An assistant lets an idle worker take steps of that job. It has no page of its own.
+    assists = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="assistants")
     params = models.JSONField(default=dict)
     upload = models.FileField(blank=True)
     language = models.CharField(max_length=16)

@@ -83,7 +83,7 @@ class ExperimentDetailSerializer(ExperimentSerializer):
         fields = [*ExperimentSerializer.Meta.fields, "runs", "comparison"]
 
     def get_runs(self, experiment: Experiment) -> list[dict[str, Any]]:
-        return [RunSerializer(run).data for run in experiment.runs.order_by("pk")]
+        return [RunSerializer(run).data for run in experiment.runs.select_related("job").order_by("pk")]
 
     def get_comparison(self, experiment: Experiment) -> list[dict[str, Any]]:
         return comparison_of(experiment)

@@ -119,7 +119,7 @@ def experiment_page(request: HttpRequest, experiment_id: int) -> HttpResponse:
             operation(lead, experiment.job)
             return redirect(experiment)
 
-    learner, runs = learner_of(task), list(experiment.runs.order_by("pk"))
+    learner, runs = learner_of(task), list(experiment.runs.select_related("job").order_by("pk"))
     common = frozenset(key for key in learner.options if len({run.variant.get(key) for run in runs}) == 1)
 
     def name_of(variant: dict[str, Any]) -> str:

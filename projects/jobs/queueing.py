@@ -34,6 +34,17 @@ def start_job(lead: Membership, kind: JobKind, params: dict[str, Any], upload: "
     return job
 
 
+def call_assistant(job: Job) -> None:
+    """Let one more worker run the job's handler, which must share out its steps."""
+    if not job.assistants.filter(state=Job.State.QUEUED).exists():
+        same = {name: getattr(job, name) for name in ("project", "created_by", "kind", "queue", "params", "language")}
+        wake_worker(job.assistants.create(**same))
+
+
+def dismiss_assistants(job: Job) -> None:
+    job.assistants.unfinished().update(state=Job.State.CANCELLED, touched_at=timezone.now())
+
+
 def wake_worker(job: Job) -> None:
     def send() -> None:
         current_app.send_task("bsee.run_job", args=[job.pk], queue=job.queue, retry=False)
@@ -66,4 +77,5 @@ def cancel_job(lead: Membership, job: Job) -> None:
     require_lead(lead)
     if not Job.objects.unfinished().filter(pk=job.pk).update(state=Job.State.CANCELLED, touched_at=timezone.now()):
         raise Conflict("This job has already ended.")
+    dismiss_assistants(job)
     log_action(lead, "Cancelled job {job}", job=job.pk)

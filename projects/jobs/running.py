@@ -58,7 +58,7 @@ class RunningJob:
                 raise Superseded
 
     def others_are_waiting(self) -> bool:
-        return Job.objects.filter(queue=self.job.queue, state=Job.State.QUEUED).exists()
+        return Job.objects.filter(queue=self.job.queue, state=Job.State.QUEUED, assists=None).exists()
 
     def give_way(self) -> None:
         """Go to the back of the queue. The handler then returns, and is called again to go on where it stopped."""

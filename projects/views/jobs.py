@@ -12,7 +12,7 @@ from projects.views.shortcuts import page_of, posted
 @login_required
 def job_list(request: HttpRequest, project_id: int) -> HttpResponse:
     project = lead_of(request, project_id).project
-    page = page_of(request, project.jobs.select_related("created_by").order_by("-pk"))
+    page = page_of(request, project.jobs.filter(assists=None).select_related("created_by").order_by("-pk"))
     return render(request, "projects/jobs.html", {"project": project, "page": page})
 
 

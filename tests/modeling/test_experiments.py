@@ -1,4 +1,6 @@
 import json
+import time
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -99,6 +101,50 @@ def test_an_experiment_gives_way_between_runs_and_can_be_cancelled_and_resumed(s
     browser.post(page, {"action": "retry"})
     run_jobs()
     assert states(site, job) == ["done", "done"]
+
+
+def test_a_second_worker_takes_other_runs_and_what_it_leaves_is_finished(site, task, monkeypatch):
+    train_run, trained, seen = experiment_job.train_run, [], []
+
+    def train_beside_an_assistant(task, run, *rest):
+        trained.append((run.seed, run.job_id == job["id"]))
+        if len(trained) == 1:
+            with pytest.raises(Killed):
+                run_jobs()
+            seen.extend(states(site, job))
+        elif len(trained) == 3:
+            raise Killed
+        return train_run(task, run, *rest)
+
+    def notice_the_death(seconds):
+        Job.objects.exclude(assists=None).update(touched_at=LONG_AGO)
+        sweep()
+
+    monkeypatch.setattr(experiment_job, "train_run", train_beside_an_assistant)
+    monkeypatch.setattr(experiment_job, "time", SimpleNamespace(**vars(time) | {"sleep": notice_the_death}))
+    job = start(site, task, models=["quick"], seeds=[0, 1, 2, 3])
+    assert site.ada.finish(job)["state"] == "done"
+    assert seen == ["running", "done", "running", "queued"]
+    assert trained == [(0, True), (1, False), (2, False), (3, True), (2, True)]
+    assert not Job.objects.unfinished().exists()
+
+
+def test_cancelling_an_experiment_stops_its_assistants_too(site, task, monkeypatch):
+    train_run = experiment_job.train_run
+
+    def cancel_from_the_assistant(task, run, *rest):
+        if run.seed == 0:
+            run_jobs()
+        else:
+            assert [each.pk for each in Job.objects.needing_attention()] == [job["id"]]
+            site.ada.post(f"jobs/{job['id']}/cancel/")
+        return train_run(task, run, *rest)
+
+    monkeypatch.setattr(experiment_job, "train_run", cancel_from_the_assistant)
+    job = start(site, task, models=["quick"], seeds=[0, 1, 2])
+    run_jobs()
+    assert states(site, job) == ["cancelled"] * 3
+    assert not Job.objects.unfinished().exists()
 
 
 def test_a_folder_is_no_encoder_for_a_lead_and_one_failure_spares_the_rest(site, task, tmp_path, monkeypatch):

@@ -3,13 +3,23 @@ import shutil
 import pytest
 
 from benchmarks.faults import run_faults
+from benchmarks.shared_sweep import run_sweep, site_with_two_workers
 from tests.deployment import Deployment, compose_services
 from tests.server import bsee
 
 
+needs_redis = pytest.mark.skipif(not shutil.which("redis-server"), reason="install redis-server")
+
+
+@needs_redis
+def test_two_workers_share_a_sweep_and_one_finishes_it_when_the_other_is_killed(tmp_path):
+    with site_with_two_workers(tmp_path) as site:
+        _, checks = run_sweep(site, seeds=3, steps=200)
+    assert [name for name, passed in checks.items() if not passed] == []
+
+
+@needs_redis
 def test_no_kill_under_load_loses_an_answer_or_leaves_half_a_release(tmp_path):
-    if not shutil.which("redis-server"):
-        pytest.skip("install redis-server")
     with Deployment(tmp_path) as site:
         _, checks = run_faults(site, items=2000, annotators=3, think=0.5)
         assert [name for name, passed in checks.items() if not passed] == []
