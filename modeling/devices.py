@@ -19,10 +19,33 @@ def best_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on the GPUs that have it. It has the range of float32, so the loss needs no scaling."""
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type if native else "cpu", torch.bfloat16, enabled=native)
+def mixed_precision(device: torch.device, *, training: bool = False) -> torch.autocast:
+    """bfloat16 where the hardware has it. It has the range of float32, so the loss needs no scaling.
+
+    A CPU uses it only in training, so that a saved model gives the same scores on every CPU.
+    """
+    if device.type == "cuda":
+        return torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.autocast("cpu", torch.bfloat16, enabled=training and device.type == "cpu" and _cpu_has("avx512_bf16"))
+
+
+class OneDnnLinear(torch.nn.Linear):
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        if torch.is_autocast_enabled("cpu") or torch.is_grad_enabled():
+            return super().forward(values)
+        return torch.nn.functional.linear(values.to_mkldnn(), self.weight, self.bias).to_dense()
+
+
+def use_widest_instructions(network: torch.nn.Module, device: torch.device) -> None:
+    """torch's usual matrix product leaves AVX-512 unused on AMD's processors. oneDNN's does not."""
+    if device.type == "cpu" and torch.backends.mkldnn.is_available() and _cpu_has("avx512_f"):
+        for layer in network.modules():
+            if type(layer) is torch.nn.Linear:
+                layer.__class__ = OneDnnLinear
+
+
+def _cpu_has(instructions: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(instructions))
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

@@ -51,7 +51,7 @@ def fit(
         total = 0.0
         for start in range(0, len(batch), rows_at_once):
             piece = batch[start : start + rows_at_once]
-            with mixed_precision(device):
+            with mixed_precision(device, training=True):
                 loss = loss_of(piece) * len(piece) / len(batch)
             loss.backward()
             total += loss.item()

@@ -17,7 +17,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
-from modeling.devices import best_device
+from modeling.devices import best_device, use_widest_instructions
 from modeling.encoders.files import EncoderFiles, describe, unusable
 from projects.errors import Refusal
 
@@ -96,6 +96,7 @@ def load(files: EncoderFiles, auto_class: Any, depth: float = 1, **options: str)
                 **LOCAL_AND_SAFE,
             )
         network.to(best_device()).eval()
+        use_widest_instructions(network, network.device)
     except Exception as error:  # Each file format, and each kind of model, fails with errors of its own.
         raise unusable(files.name, describe(error)) from error
     # transformers fills what a checkpoint lacks with random numbers. Only the unused pooler may be absent.
