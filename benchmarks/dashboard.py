@@ -40,8 +40,7 @@ def simulated_answers(items: int, overlap: int, annotators: int) -> bytes:
 def filled_task(lead: Client, judgments: int, annotators: int) -> SalienceTask:
     task, items = SalienceTask(lead), judgments // SalienceTask.overlap
     task.add(distinct_triples(real_lines("triples.jsonl"), items))
-    files = {"file": ("answers.csv", simulated_answers(items, task.overlap, annotators))}
-    lead.result_of(lead.request("POST", f"/api/v1/tasks/{task.id}/judgments/", TRANSFER_SECONDS, files=files).json())
+    task.add_judgments(simulated_answers(items, task.overlap, annotators))
     lead.call("PATCH", f"tasks/{task.id}/", {"overlap": task.overlap + 2})
     return task
 

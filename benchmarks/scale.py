@@ -21,20 +21,34 @@ from django.urls import URLResolver, get_resolver
 
 from benchmarks.client import TRANSFER_SECONDS, Client
 from benchmarks.crowd import annotate
-from benchmarks.dashboard import figures_when_ready, filled_task, shift
+from benchmarks.dashboard import figures_when_ready, shift, simulated_answers
 from benchmarks.faults import made_up_triples
 from benchmarks.harness import finish, forget_other_sites, limit_time
 from benchmarks.task import SalienceTask
+from benchmarks.triples import distinct_triples, real_lines
 from tests.server import Server, bsee, wait_until
 
 ANNOTATORS = 200
-DOWNLOADS = re.compile(r"\.(csv|xlsx|html)$|archive/$")
+RESET_PEAK = "5"
+QUERIES = {
+    "tasks/<int:task_id>/items/": (
+        "q=77",
+        "state=disputed&order=doubt",
+        "label=salience:salient&source=aggregated",
+        "state=unfinished",
+        "page=300",
+    ),
+    "tasks/<int:task_id>/agreement/items/": ("at_least=3",),
+    "tasks/<int:task_id>/dashboard.csv": ("table=pairs", "table=disputed"),
+}
+DOWNLOADS = re.compile(r"\.(csv|xlsx|html)|archive/$")
 
 
 def routes(resolver: URLResolver, prefix: str = "") -> Iterator[str]:
     for pattern in resolver.url_patterns:
         if not isinstance(pattern, URLResolver):
-            yield prefix + str(pattern.pattern)
+            yield (route := prefix + str(pattern.pattern))
+            yield from (f"{route}?{query}" for query in QUERIES.get(route, ()))
         elif str(pattern.pattern) != "admin/":
             yield from routes(pattern, prefix + str(pattern.pattern))
 
@@ -69,52 +83,80 @@ def time_commands(server: Server, task: SalienceTask, folder: Path) -> dict[str,
         if result.returncode:
             raise SystemExit(result.stderr)
 
-    answers = folder / "answers.csv"
+    answers, triples, out = folder / "answers.csv", folder / "triples.csv", folder / "out.csv"
     answers.write_bytes(task.lead.download(f"tasks/{task.id}/judgments.csv"))
-    return {
-        "agreement": timed(lambda: run("agreement", answers)),
-        "aggregate": timed(lambda: run("aggregate", answers, "--out", folder / "labels.csv")),
-        "backup": timed(lambda: run("backup", folder / "backup.zip")),
-        "restore": timed(lambda: run("restore", folder / "backup.zip", home=folder / "restored")),
+    triples.write_bytes(task.lead.download(f"tasks/{task.id}/results.csv"))
+    commands: dict[str, tuple[object, ...]] = {
+        "agreement": (answers,),
+        "aggregate": (answers, "--out", out),
+        "split": (triples, "--by", "concept", "--out", folder / "splits"),
+        "cues": (triples,),
+        "backup": (folder / "backup.zip",),
     }
+    seconds = {name: timed(partial(run, name, *arguments)) for name, arguments in commands.items()}
+    return seconds | {"restore": timed(lambda: run("restore", folder / "backup.zip", home=folder / "restored"))}
 
 
-def largest_process_mb(server: Server) -> int:
-    def peak(process: psutil.Process) -> int:
-        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-        return int(found[1]) // 1024 if found else 0
-
+def timed_with_memory(server: Server, action: Callable[[], object]) -> dict[str, float]:
+    """With the peak size of the site's largest process meanwhile, PostgreSQL apart."""
     assert server.process
     family = psutil.Process(server.process.pid).children(recursive=True)
-    return max(peak(process) for process in family if process.name() != "postgres")
+    folders = [Path(f"/proc/{each.pid}") for each in family if each.name() != "postgres"]
+    for folder in folders:
+        (folder / "clear_refs").write_text(RESET_PEAK)
+    seconds = timed(action)
+    peaks = [re.findall(r"VmHWM:\s*(\d+)", (folder / "status").read_text()) for folder in folders if folder.exists()]
+    return {"s": seconds, "mb": max(int(each) for found in peaks for each in found) // 1024}
+
+
+def time_jobs(server: Server, jobs: dict[str, Callable[[], object]]) -> dict[str, dict[str, float]]:
+    return {name: timed_with_memory(server, job) for name, job in jobs.items()}
 
 
 def measure(items: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="bsee-benchmark-") as folder, Server(Path(folder, "home")) as server:
-        lead, start = Client(server.url, server.token("Benchmark")), time.perf_counter()
-        task = filled_task(lead, items * SalienceTask.overlap, ANNOTATORS)
-        jobs = {"import items and judgments": round(time.perf_counter() - start, 2)}
+        lead = Client(server.url, server.token("Benchmark"))
+        task = SalienceTask(lead)
+        path = f"tasks/{task.id}/"
+        triples = distinct_triples(real_lines("triples.jsonl"), items)
+        answers = simulated_answers(items, task.overlap, ANNOTATORS)
+
+        def set_overlap(overlap: int) -> None:
+            lead.request("PATCH", f"/api/v1/{path}", TRANSFER_SECONDS, json={"overlap": overlap})
+
+        filling: dict[str, Callable[[], object]] = {
+            "import the items": lambda: task.add(triples),
+            "import the judgments": lambda: task.add_judgments(answers),
+            "raise the overlap": lambda: set_overlap(task.overlap + 2),
+        }
+        jobs = time_jobs(server, filling)
         people = [task.invite(token=True) for _ in range(20)]
         annotate(task.id, people, seconds=2)
-        annotating = shift(task, people, 10)
-        jobs["change the overlap"] = timed(lambda: lead.call("PATCH", f"tasks/{task.id}/", {"overlap": task.overlap}))
-        jobs["add 1,000 items"] = timed(lambda: task.add(made_up_triples(1000)))
-        jobs["release"] = timed(lambda: task.run("releases", split="concept"))
-        jobs["cue audit"] = timed(lambda: task.run("cue-audits"))
+        annotating = shift(task, people, 20)
+        set_overlap(task.overlap)
+        working: dict[str, Callable[[], object]] = {
+            "add 1,000 items": lambda: task.add(made_up_triples(1000)),
+            "release": lambda: task.run("releases", split="concept"),
+            "cue audit": lambda: task.run("cue-audits"),
+            "first dashboard": lambda: figures_when_ready(task),
+        }
+        jobs |= time_jobs(server, working)
 
         browser = Client(lead.url)
         reader = lead.call("POST", f"projects/{task.project}/members/", {"name": "Reader", "role": "lead"})
         browser.sign_in(reader["link"])
         worker = figures_when_ready(task)["questions"]["salience"]["pairs"]["busiest"][0]
-        wait_until(lambda: lead.call("GET", f"tasks/{task.id}/review/")["count"], seconds=300)
+        disputed = wait_until(lambda: lead.call("GET", f"{path}review/")["results"], seconds=300)
         ids = {"project_id": task.project, "task_id": task.id, "member_id": worker}
         seconds = time_routes(browser, ids | dict.fromkeys(("item_id", "job_id", "release_id"), 1))
+        decision = {"items": [disputed[0]["item"]["triple_id"]], "answers": {"salience": "salient"}}
+        seconds["api/v1/tasks/N/decisions/"] = timed(lambda: lead.call("POST", f"{path}decisions/", decision))
+        jobs |= time_jobs(server, {"plan the split": lambda: task.run("split-plan")})
         return {
             "annotating": annotating,
-            "jobs_s": jobs,
+            "jobs": jobs,
             "pages_s": {route: each for route, each in seconds.items() if not DOWNLOADS.search(route)},
             "downloads_s": {route: each for route, each in seconds.items() if DOWNLOADS.search(route)},
-            "largest_process_mb": largest_process_mb(server),
             "commands_s": time_commands(server, task, Path(folder)),
         }
 

@@ -19,8 +19,14 @@ class SalienceTask:
         self._invited = 0
 
     def add(self, jsonl: bytes) -> dict[str, Any]:
-        files = {"file": ("triples.jsonl", jsonl)}
-        job = self.lead.request("POST", f"/api/v1/tasks/{self.id}/imports/", TRANSFER_SECONDS, files=files)
+        return self._upload("imports", "triples.jsonl", jsonl)
+
+    def add_judgments(self, table: bytes) -> dict[str, Any]:
+        return self._upload("judgments", "answers.csv", table)
+
+    def _upload(self, to: str, name: str, content: bytes) -> dict[str, Any]:
+        files = {"file": (name, content)}
+        job = self.lead.request("POST", f"/api/v1/tasks/{self.id}/{to}/", TRANSFER_SECONDS, files=files)
         return self.lead.result_of(job.json())
 
     def run(self, jobs: str, **options: Any) -> dict[str, Any]:

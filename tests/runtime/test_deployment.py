@@ -7,7 +7,6 @@ from benchmarks.shared_sweep import run_sweep, site_with_two_workers
 from tests.deployment import Deployment, compose_services
 from tests.server import bsee
 
-
 needs_redis = pytest.mark.skipif(not shutil.which("redis-server"), reason="install redis-server")
 
 
