@@ -1,9 +1,14 @@
 import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
+from django.db.models.fields.files import FieldFile
 
 from projects.errors import Refusal
 
@@ -21,6 +26,15 @@ class DurableStorage(FileSystemStorage):
             self.delete(name)
             raise Refusal("The file could not be stored: {cause}.", cause=error.strerror or error) from error
         return name
+
+
+@contextmanager
+def on_disk(file: FieldFile) -> Iterator[Path]:
+    """A temporary copy, since a stored file may be in a bucket and have no path."""
+    with tempfile.NamedTemporaryFile() as local, file.open("rb") as stored:
+        shutil.copyfileobj(stored, local)
+        local.flush()
+        yield Path(local.name)
 
 
 def _sync(path: Path) -> None:

@@ -168,3 +168,9 @@ def site(db, settings, tmp_path):
     project = ada.post("projects/", {"name": "Shopping"}, 201)["id"]
     olga.post("projects/", {"name": "Elsewhere"}, 201)
     return Site(ada, ada.invite(project, "Bo"), ada.invite(project, "Cy"), olga, project)
+
+
+@pytest.fixture
+def bucket(site, settings):
+    """Like S3's, these stored files are on no local disk."""
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}

@@ -51,7 +51,8 @@ def command(task_id: int, lead_name: str | None, check: bool, out: Path | None, 
             release = build_release(lead, task, options.pop("split"), **options)
             summary = summary_of(release) | {"unchanged": release == before}
             if out:
-                shutil.copyfile(release.archive.path, out)
+                with release.archive.open("rb") as stored, out.open("wb") as copy:
+                    shutil.copyfileobj(stored, copy)
     click.echo(json.dumps(summary, ensure_ascii=False) if as_json else _report(summary, check))
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.importing import local_copy
 from annotation.kinds import SALIENCE
@@ -22,6 +22,7 @@ from projects.errors import Refusal, gettext_noop
 from projects.jobs.running import RunningJob
 from projects.models import Job, Membership
 from projects.progress import portion
+from projects.storage import on_disk
 from projects.text import fold
 
 READING = gettext_noop("Reading the file")
@@ -87,14 +88,16 @@ def run_edges(running: RunningJob) -> None:
     file = running.job.project.knowledge_files.filter(pk=running.params["knowledge_file"]).first()
     if file is None:
         raise Refusal("The uploaded file is no longer kept. Upload it again.")
-    with running.completing() as result:
+    with on_disk(file.content) as path, running.completing() as result:
         lock_candidates_of(file.project_id)
         task = task_to_feed(lead, task_of(running), SALIENCE)
-        dump = Dump(Path(file.content.path), file.name, partial(portion(running.progress, 0, 0.8), READING))
+        dump = Dump(path, file.name, partial(portion(running.progress, 0, 0.8), READING))
         edges = heaviest_new(dump, keys_of(task.items.all()), **choice)
         _phrase_new_predicates(file.project_id, edges)
         rows = [{**_triple(edge), "provenance": _origin(file, edge)} for edge in edges]
         _, added = add_rows(task, rows, portion(running.progress, 0.8, 1))
+        # Every process caches the sentences by this time. It comes last because tasks are locked after their items.
+        task.project.tasks.update(rephrased_at=timezone.now())
         result.update(added=added, task=task.pk, is_exhausted=added < choice["count"])
         log_action(lead, "Imported {file} into {task}: {added} added", file=file.name, task=task.name, added=added)
 

@@ -141,3 +141,14 @@ def test_the_page_uploads_chooses_and_removes(site, steps, django_capture_on_com
         browser.post(chosen, {"action": "remove"})
     assert not file.content.storage.exists(file.content.name)
     assert Item.objects.get().content["subject"] == "帐篷"
+
+
+def test_annotators_read_a_new_relation_as_the_preview_showed_it(site, steps, imports):
+    assert "tent is a kind of shelter." in site.ada.browser().get(f"/tasks/{steps.task}/knowledge/").text
+    steps.run(imports, relations=["IsA"])
+    (card,) = site.bo.claim(steps.task)
+    assert "".join(text for text, _ in card["reading"]["parts"]) == "tent is a kind of shelter."
+
+
+def test_edges_are_taken_from_a_file_in_a_bucket(bucket, steps, imports):
+    assert steps.run(imports, relations=["IsA"])["added"] == 1

@@ -156,3 +156,8 @@ def test_the_command_checks_builds_and_refuses(site):
     assert "Nothing has changed" in bsee_release(task, "--format", "csv").stdout
     for arguments in ([task + 1], [task, "--lead", "Bo"], [task, "--seed", -1], [task, "--ratios", -1, 1, 1]):
         assert bsee_release(*arguments).exit_code == 2
+
+
+def test_the_command_copies_an_archive_out_of_a_bucket(site, bucket, tmp_path):
+    assert bsee_release(site.task(triples(3, salience="1")), "--out", tmp_path / "release.zip").exit_code == 0
+    assert "train.jsonl" in unzipped((tmp_path / "release.zip").read_bytes())
