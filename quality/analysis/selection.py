@@ -9,7 +9,7 @@ import pandas as pd
 from annotation.kinds import Question
 from annotation.statistics.distances import dispute, distance_to_others
 from annotation.statistics.periods import NO_TIME, finishing_times
-from annotation.statistics.ratings import Booleans, Integers, Ratings
+from annotation.statistics.ratings import Booleans, Floats, Integers, Ratings
 from annotation.statistics.tiers import chance_of_tier, panel_size
 from quality.analysis.ballots import Ballots, order_of
 
@@ -79,9 +79,9 @@ def _conditions(ballots: Ballots, rows: Integers, ratings: Ratings, wanted: Sele
         if member is not None:
             conditions.append(count(ballots.worker[rows] == member) > 0)
     if wanted.at_least is not None:
-        conditions.append(chance_of_tier(ratings, wanted.at_least, panel_size(ratings)) >= 0.5)
+        conditions.append(_chance_of(ratings, wanted.at_least) >= 0.5)
     if wanted.fewer_than is not None:
-        conditions.append(chance_of_tier(ratings, wanted.fewer_than, panel_size(ratings)) < 0.5)
+        conditions.append(_chance_of(ratings, wanted.fewer_than) < 0.5)
     beside = {"sufficiency": wanted.sufficiency, "necessity": wanted.necessity}
     matches = [
         np.isin(
@@ -93,3 +93,9 @@ def _conditions(ballots: Ballots, rows: Integers, ratings: Ratings, wanted: Sele
     if matches:
         conditions.append(count(np.logical_and.reduce(matches)) > 0)
     return conditions
+
+
+def _chance_of(ratings: Ratings, agreeing: int) -> Floats:
+    """A link may ask for more than the panel, which shrinks when many items get their second judgment."""
+    panel = panel_size(ratings)
+    return chance_of_tier(ratings, min(agreeing, panel), panel) * (agreeing <= panel)

@@ -167,3 +167,10 @@ def test_a_change_of_instructions_that_blurs_two_options_is_named(site):
     page = site.ada.browser().get(f"/tasks/{task}/agreement/?question=phase").text
     assert "In detail: Phase" in page
     assert ">v2</text>" in page
+
+
+def test_no_item_reaches_a_tier_larger_than_the_panel(site):
+    task = site.task(triples(2), overlap=2)
+    for person in (site.bo, site.cy):
+        person.work(task)
+    assert (len(behind(site, task, at_least=5)), len(behind(site, task, fewer_than=5))) == (0, 2)
