@@ -66,6 +66,7 @@ def require_labelled_kind(task: Task) -> None:
 def decide(lead: Membership, task: Task, send: Collection[int], dismiss: Collection[int] = ()) -> dict[str, int]:
     """Makes items of some waiting proposals, and turns others down for good."""
     require_lead(lead)
+    require_labelled_kind(task)
     lock_items_of(task)
     lock_placements(task)
     waiting = waiting_proposals(task)

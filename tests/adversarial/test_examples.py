@@ -109,3 +109,8 @@ def test_the_page_sends_the_ticked_proposals_and_turns_down_the_rest(site, steps
     reply = browser.post(page, {"action": "send", "shown": shown, "send": ids[:2]}, follow=True)
     assert "Sent: 2. Turned down: 3." in reply.text
     assert "0 of 2 finished" in reply.text
+
+
+def test_a_task_without_labels_takes_no_examples(site):
+    task = site.task(triples(4, subject="camping"), kind="ranking")
+    assert "Only a salience" in site.ada.post(f"tasks/{task}/adversarial/examples/", {"send": []}, 400)["detail"]
