@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
+from bsee.commands._splits import report_shared_concepts
 from projects.errors import Refusal
 from projects.tables.table import EmptyTable
 
@@ -31,6 +32,7 @@ def train_on_events(folder: Path, out: Path, as_json: bool, choices: dict[str, A
         dev = train[:0]
     bins = read_bins(bins_path, notify) if bins_path.exists() else Bins()
 
+    shared = report_shared_concepts({"train": train, "dev": dev}, folder / "test.jsonl")
     with progress_bar() as progress:
         model = train_model(train, dev, bins, settings, feature_cache(), progress)
     model.save(out)
@@ -38,7 +40,7 @@ def train_on_events(folder: Path, out: Path, as_json: bool, choices: dict[str, A
     figures = evaluate(dev["label"], predicted["score"], predicted["plausible"])
     if as_json:
         summary = {"out": str(out), **asdict(model.settings), "train_items": model.trained_on, "dev": figures}
-        click.echo(json.dumps(summary, ensure_ascii=False))
+        click.echo(json.dumps(summary | {"shared_concepts": shared}, ensure_ascii=False))
     else:
         click.echo(f"Trained {settings.model} on {model.trained_on:,} events, and saved it in {out}.")
         click.echo(f"On dev:\n{metric_lines(figures)}")

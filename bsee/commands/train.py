@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
 from annotation.kinds import PLAUSIBILITY
 from bsee import home
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
 from bsee.commands._plausibility import train_on_events
+from bsee.commands._splits import report_shared_concepts
 from modeling.salience.settings import LOSSES, MASKINGS, MODELS, Settings
 from modeling.split_files import (
     FACTORS,
@@ -18,13 +18,7 @@ from modeling.split_files import (
     read_labelled,
     read_original,
     read_phrasings,
-    read_triples,
-    shared_concepts,
 )
-from projects.errors import Refusal
-from projects.tables.table import EmptyTable
-
-EXAMPLES_SHOWN = 3
 
 
 @click.command()
@@ -89,24 +83,3 @@ def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
         click.echo(f"{trained}, and saved it in {out}.")
         click.echo(f"On dev, at the threshold {model.threshold:.3f}:\n{metric_lines(figures)}")
     return None
-
-
-def report_shared_concepts(splits: dict[str, pd.DataFrame], test: Path) -> dict[str, int]:
-    """Only the concepts of test are read, never its labels."""
-    try:
-        if test.exists():
-            splits = {**splits, "test": read_triples(test)}
-    except EmptyTable:
-        pass
-    except Refusal as refusal:
-        click.echo(f"test.jsonl was not checked for shared concepts. {refusal}", err=True)
-    counts = {}
-    for (first, second), concepts in shared_concepts(splits).items():
-        counts[f"{first}-{second}"] = len(concepts)
-        if concepts:
-            click.echo(
-                f"Concepts shared by {first} and {second}: {len(concepts):,}, such as "
-                f"{', '.join(concepts[:EXAMPLES_SHOWN])}. Figures on {second} may be higher than on new concepts.",
-                err=True,
-            )
-    return counts

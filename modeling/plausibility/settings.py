@@ -9,6 +9,7 @@ from projects.errors import Refusal, gettext_noop
 FORMAT = "bsee-plausibility-model"
 SCHEMES = ("bin-diff", "3-level")
 INPUTS = ("embedded", "raw")
+LARGEST_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,14 @@ class Settings:
                 raise Refusal(
                     "The setting {setting} must be one of: {choices}.", setting=name, choices=", ".join(choices)
                 )
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise Refusal(
+                "The setting {setting} must be from {lowest} to {highest}, not {value}.",
+                setting="seed",
+                lowest=0,
+                highest=LARGEST_SEED,
+                value=self.seed,
+            )
         if self.encoder and self.vectors:
             raise Refusal("Word vectors come from an encoder or from a file. Name only one of them.")
 

@@ -19,7 +19,9 @@ def test_a_folder_of_events_trains_predicts_and_evaluates_with_its_bins(tmp_path
     made_up.bins().to_json(tmp_path / "noun_bins.jsonl", orient="records", lines=True)
 
     assert "only --model" in bsee("train", tmp_path, "--out", model, "--epochs", 2, status=2)
-    assert bsee("train", tmp_path, "--out", model, "--encoder", tiny_encoder)["train_items"] == 200
+    assert "seed must be" in bsee("train", tmp_path, "--out", model, "--encoder", tiny_encoder, "--seed", -1, status=2)
+    trained = bsee("train", tmp_path, "--out", model, "--encoder", tiny_encoder)
+    assert (trained["train_items"], trained["shared_concepts"]["train-test"] > 0) == (200, True)
     assert bsee("predict", model, test, "--out", tmp_path / "found.jsonl")["rows"] == 60
     assert json.loads((tmp_path / "found.jsonl").read_text().splitlines()[0]).keys() == {
         "triple_id",
