@@ -1,8 +1,11 @@
 import codecs
 import logging
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -17,6 +20,7 @@ logger = logging.getLogger(__name__)
 STATUS = {Forbidden: 403, Conflict: 409, TooLarge: 413}
 # Django decodes with any codec that a request names, though some give halves of characters.
 CHARSETS = {"utf-8", "ascii", "iso8859-1"}
+UNDECODABLE = "bsee.undecodable"
 
 
 def status_of(refusal: Refusal) -> int:
@@ -27,6 +31,16 @@ def too_large(limit: int) -> TooLarge:
     return TooLarge("That is more than the limit of {limit:.3g} MB.", limit=limit / MEGABYTE)
 
 
+class Request(WSGIRequest):
+    """Django applies the Content-Type while it builds a request, where no middleware could answer a failure."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        try:
+            super().__init__(environ)
+        except (LookupError, ValueError, TooManyFieldsSent):
+            super().__init__(environ | {"CONTENT_TYPE": "", UNDECODABLE: True})
+
+
 class RefusalMiddleware:
     """Refuses an oversized or undecodable request before it is read, and answers a refusal that no view caught."""
 
@@ -34,7 +48,7 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if codecs.lookup(request.encoding or "utf-8").name not in CHARSETS:
+        if UNDECODABLE in request.META or codecs.lookup(request.encoding or "utf-8").name not in CHARSETS:
             request.encoding = "utf-8"
             return self.answer(request, Refusal("Send the request in UTF-8."))
         length = request.META.get("CONTENT_LENGTH", "")

@@ -3,6 +3,8 @@
 import gzip
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -73,6 +75,21 @@ def test_the_largest_choice_task_is_within_that_limit(site):
 def test_a_charset_that_may_give_no_storable_text_is_refused(site, charset, status):
     path = f"/tasks/{site.task()}/items/?q=%2B2AA-"
     assert site.ada.browser().get(path, CONTENT_TYPE=f"text/plain; charset={charset}").status_code == status
+
+
+def test_a_content_type_that_django_cannot_build_a_request_from_is_refused():
+    """The test client builds its own requests, so this calls the served application."""
+    script = """
+import sys
+from wsgiref.util import setup_testing_defaults
+from bsee.wsgi import application
+for content_type in sys.argv[1:]:
+    setup_testing_defaults(environ := {"PATH_INFO": "/api/v1/", "QUERY_STRING": "a=b", "CONTENT_TYPE": content_type})
+    application(environ, lambda status, headers: print(status))
+"""
+    types = ["text/plain; charset=hex", "text/plain; charset=undefined", "text/plain; name*=none''x"]
+    served = subprocess.run([sys.executable, "-c", script, *types], capture_output=True, text=True)
+    assert served.stdout.splitlines() == ["400 Bad Request"] * len(types), served.stderr
 
 
 def test_every_upload_refuses_a_file_that_unpacks_past_the_limit(site, schema, monkeypatch):
