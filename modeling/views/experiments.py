@@ -1,3 +1,4 @@
+from statistics import fmean
 from typing import Any
 
 from django import forms
@@ -172,16 +173,12 @@ def _reasons(comparison: list[dict[str, Any]]) -> list[str]:
     return list(dict.fromkeys(cell["reason"] for cell in cells if cell["reason"]))
 
 
-def _error_rates(groups: list[list[Run]]) -> list[tuple[str, int, list[float]]]:
-    """All runs of an experiment have the same test rows, and so the same groups in the same order."""
-    return [
-        (
-            group["name"],
-            group["items"],
-            [
-                sum(run.analysis["groups"][place]["errors"] for run in runs) / len(runs) / group["items"]
-                for runs in groups
-            ],
-        )
-        for place, group in enumerate(groups[0][0].analysis["groups"] if groups else [])
-    ]
+def _error_rates(variants: list[list[Run]]) -> list[tuple[str, int, list[float | None]]]:
+    """For each group of the first run. Without a release, a later run may have been tested on other rows."""
+
+    def rate(runs: list[Run], name: str) -> float | None:
+        groups = [group for run in runs for group in run.analysis["groups"] if group["name"] == name]
+        return fmean(group["errors"] / group["items"] for group in groups) if groups else None
+
+    first = variants[0][0].analysis["groups"] if variants else []
+    return [(group["name"], group["items"], [rate(runs, group["name"]) for runs in variants]) for group in first]

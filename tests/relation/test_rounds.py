@@ -3,6 +3,7 @@ import pytest
 
 from annotation.models import Item
 from modeling.learners.relation import sentences_of, split_of
+from modeling.models import Run
 from modeling.relation.marking import Sentence
 from tests.candidates.steps import result_of
 from tests.modeling.made_up import run_round
@@ -94,3 +95,20 @@ def test_proposed_triples_become_items_only_when_the_lead_accepts_them(site, tas
         "score": round(surest["score"], 4),
         "evidence": surest["evidence"],
     }
+
+
+def test_runs_that_were_tested_on_different_rows_are_compared_group_by_group(site, task):
+    mined(site, task)
+    others = [
+        {"text": f"跳舞需要{each}。", "subject": "跳舞", "object": each, "relation": "requires"} for each in PRODUCTS
+    ]
+    site.ada.upload(task, labelled(40) + others)
+    variants = [{"model": "mtb", "max_steps": steps} for steps in (1, 2)]
+    job = site.ada.post(f"tasks/{task}/experiments/", {"models": variants})
+    result_of(site.ada.finish(job))
+    later = Run.objects.latest("pk")
+    assert len(later.analysis["groups"]) == 2
+    later.analysis["groups"] = [later.analysis["groups"][1] | {"errors": 37, "items": 100}]
+    later.save()
+    rows = site.ada.browser().get(f"/experiments/{job['experiment']}/").context["groups"]
+    assert [rates[1] for _, _, rates in rows] == [None, 0.37]
