@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Assignment, Standing, Task
 from annotation.work_time import active_seconds
+from crowd.gold_records import gold_records
 from crowd.models import Erasure, Participant
 from projects.models import Membership
 
@@ -44,8 +45,10 @@ class Work:
     items: int
     skipped: int
     active_seconds: int
-    gold_answers: int
+    gold_checks: int
     gold_accuracy: float | None
+    test_score: int | None
+    test_size: int | None
     consented_at: datetime | None
     completed_at: datetime | None
     is_erased: bool
@@ -61,12 +64,12 @@ def work_report(task: Task) -> list[Work]:
     participants = {each.member_id: each for each in Participant.objects.filter(study__task=task).defer("consent_text")}
     standings = {seat.member_id: seat.standing_now for seat in task.seats.all()}
     erased = set(Erasure.objects.filter(member__project=task.project_id).values_list("member", flat=True))
-    counts, seconds = _counts_by_member(task), active_seconds(task)
+    counts, seconds, records = _counts_by_member(task), active_seconds(task), gold_records(task)
     report = []
     members = Membership.objects.filter(pk__any=[*participants, *standings], is_simulated=False)
     for member in members.exclude(role=Membership.Role.IMPORTED).order_by("pk"):
         participant, counted = participants.get(member.pk), counts.get(member.pk, {})
-        graded = counted.get("graded", 0)
+        gold = records[member.pk]
         report.append(
             Work(
                 member=member.pk,
@@ -77,8 +80,10 @@ def work_report(task: Task) -> list[Work]:
                 items=counted.get("items", 0),
                 skipped=counted.get("skipped", 0),
                 active_seconds=round(seconds.get(member.pk, 0)),
-                gold_answers=graded,
-                gold_accuracy=counted["right"] / graded if graded else None,
+                gold_checks=gold.checks,
+                gold_accuracy=gold.accuracy,
+                test_score=gold.test_score,
+                test_size=gold.test_size,
                 consented_at=participant.consented_at if participant else None,
                 completed_at=participant.completed_at if participant else None,
                 is_erased=member.pk in erased,
@@ -97,12 +102,9 @@ def report_rows(task: Task) -> Iterator[tuple[Any, ...]]:
 
 def _counts_by_member(task: Task) -> dict[int, Any]:
     """A late answer is work too, though it may count in no statistic."""
-    in_bank = Q(item__in=task.items.bank())
     rows = task.assignments.values("member").annotate(
         items=Count("pk", filter=Q(state=Assignment.State.ANSWERED, attempt=None)),
         skipped=Count("pk", filter=Q(state=Assignment.State.SKIPPED)),
-        graded=Count("is_correct", filter=in_bank),
-        right=Count("pk", filter=in_bank & Q(is_correct=True)),
     )
     return {row["member"]: row for row in rows}
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotation.gold_checks import checks_of
-from annotation.models import Attempt, Task
+from annotation.models import Task
 from annotation.statistics.wilson import wilson_interval
 from annotation.statistics.worker_flags import fails_gold
+from crowd.gold_records import GoldRecord, gold_records
 from projects.errors import gettext_noop
 from projects.models import Membership
 from quality.findings import Findings
@@ -45,24 +45,16 @@ def roster(task: Task, findings: Findings, only: Membership | None = None) -> li
     whose = Q(member=only) if only else Q()
     profiles = {profile["member"]: profile for profile in findings.profiles}
     seats = {seat["member"]: seat for seat in task.seats.filter(whose).values("member", "standing", "is_set_aside")}
-    checks = checks_of(task).filter(whose).values("member")
-    gold = {
-        row["member"]: row
-        for row in checks.annotate(gold_checks=Count("pk"), gold_right=Count("pk", filter=Q(is_correct=True)))
-    }
-    attempts = Attempt.objects.filter(seat__task=task, score__isnull=False).values_list("seat__member", "score", "size")
-    tests = {member: {"test_score": score, "test_size": size} for member, score, size in attempts}
+    records = gold_records(task)
     members = task.project.members.filter(pk__any=[only.pk] if only else {*profiles, *seats}).order_by("folded_name")
     people = [
         {"member": pk, "name": name, "is_simulated": is_simulated, "can_sign_in": bool(user and not removed_at)}
         | {"is_imported": role == Membership.Role.IMPORTED}
         | seats.get(pk, {"standing": None, "is_set_aside": False})
         | profiles.get(pk, NO_WORK)
-        | gold.get(pk, {"gold_checks": 0, "gold_right": 0})
-        | tests.get(pk, {"test_score": None, "test_size": None})
         for pk, name, role, is_simulated, user, removed_at in members.values_list(*MEMBER_FIELDS)
     ]
-    return [_with_gold(person, bar=task.pass_mark / task.test_size) for person in people]
+    return [_with_gold(person, records[person["member"]], bar=task.pass_mark / task.test_size) for person in people]
 
 
 def needs_a_look(person: Person) -> bool:
@@ -82,10 +74,11 @@ def flag_sentence(task: Task, person: Person, flag: Mapping[str, Any]) -> str:
     return sentences[flag["flag"]].format(**person, **flag)
 
 
-def _with_gold(person: Person, bar: float) -> Person:
-    right, checks = person["gold_right"], person["gold_checks"]
+def _with_gold(person: Person, gold: GoldRecord, bar: float) -> Person:
+    right, checks = gold.right, gold.checks
     interval = wilson_interval(right, checks) if checks else None
     failing = [{"flag": "fails_gold", "bar": bar}] if fails_gold(right, checks, bar) else []
-    person |= {"gold_accuracy": right / checks if checks else None, "gold_interval": interval}
+    person |= {"gold_checks": checks, "gold_right": right, "gold_accuracy": gold.accuracy, "gold_interval": interval}
+    person |= {"test_score": gold.test_score, "test_size": gold.test_size}
     reasons = {name: reason for name, reason in REASONS.items() if person[name] is None}
     return person | {"flags": failing + person["flags"], "reasons": reasons}

@@ -73,4 +73,4 @@ def test_a_participant_declines_then_agrees_qualifies_changes_browser_and_is_sen
         phone.goto(link)
         expect(phone.locator("#code")).to_have_text("DONE42")
     (work,) = study.report()
-    assert (work["participant_id"], work["status"], work["items"], work["gold_accuracy"]) == (PID, "completed", 3, 1)
+    assert (work["participant_id"], work["status"], work["items"], work["test_score"]) == (PID, "completed", 3, 10)

@@ -3,12 +3,12 @@ import io
 
 import openpyxl
 
-from annotation.models import Item
+from annotation.models import Assignment, Item
 from tests.crowd.visitors import PID, Study, Visitor
 from tests.fixtures import SALIENT, gold_triples, triples, true_answers, wrong_answers
 
 
-def test_the_report_has_each_persons_status_items_time_and_gold_accuracy(site):
+def test_the_report_has_each_persons_status_items_time_and_test_score(site):
     study = Study(site, site.task(triples(10), gold_triples(10), max_attempts=1), items_per_participant=2)
     site.bo.work(study.task, limit=13)
     done = study.join()
@@ -23,17 +23,17 @@ def test_the_report_has_each_persons_status_items_time_and_gold_accuracy(site):
     study.join("testing").work(study.task, limit=1)
     study.join("idle")
     report = study.report()
-    columns = ("name", "participant_id", "status", "items", "skipped", "gold_accuracy")
+    columns = ("name", "participant_id", "status", "items", "skipped", "test_score")
     assert [tuple(work[column] for column in columns) for work in report] == [
-        ("Bo", None, "working", 3, 0, 1.0),
-        ("Participant 1", PID, "completed", 2, 1, 0.9),
-        ("Participant 2", "failing", "failed", 0, 0, 0.0),
+        ("Bo", None, "working", 3, 0, 10),
+        ("Participant 1", PID, "completed", 2, 1, 9),
+        ("Participant 2", "failing", "failed", 0, 0, 0),
         ("Participant 3", "testing", "testing", 0, 0, None),
         ("Participant 4", "idle", "consented", 0, 0, None),
     ]
     assert report[1]["active_seconds"] == 30 + 5 + 120
     page = site.ada.browser().get(f"/tasks/{study.task}/work/").text
-    assert all(text in page for text in (PID, "0:02:35", "90%"))
+    assert all(text in page for text in (PID, "0:02:35"))
 
 
 def test_ids_are_verbatim_in_the_csv_and_text_in_the_workbook(site, study):
@@ -48,10 +48,15 @@ def test_ids_are_verbatim_in_the_csv_and_text_in_the_workbook(site, study):
     assert [(cell.value, cell.data_type) for cell in cells] == [(each, "s") for each in ids]
 
 
-def test_an_item_taken_out_of_the_bank_lowers_nobodys_gold_accuracy(site):
-    task = site.task(triples(1), gold_triples(10))
-    (mistaken,) = site.bo.work(task, wrong_answers, limit=1)
-    site.bo.work(task)
-    Item.objects.filter(external_id=mistaken["triple_id"]).update(is_retired=True)
-    (work,) = site.ada.get(f"tasks/{task}/work/")["results"]
-    assert (work["gold_answers"], work["gold_accuracy"]) == (9, 1)
+def test_gold_accuracy_is_that_of_the_annotators_page_and_forgets_an_item_out_of_the_bank(site):
+    def figures():
+        (work,), (person,) = (site.ada.get(f"tasks/{task}/{page}/")["results"] for page in ("work", "annotators"))
+        assert all(work[name] == person[name] for name in ("gold_checks", "gold_accuracy", "test_score", "test_size"))
+        return work["gold_checks"], work["gold_accuracy"]
+
+    task = site.task(triples(20), gold_triples(12), check_percent=33)
+    site.bo.work(task, limit=10)
+    site.bo.work(task, wrong_answers)
+    assert figures() == (2, 0)
+    Item.objects.filter(pk=Assignment.objects.filter(is_check=True).earliest("pk").item_id).update(is_retired=True)
+    assert figures() == (1, 0)
