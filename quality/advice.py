@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Task
 from annotation.statistics.kappa_by_group import FEWEST_ITEMS
+from quality.boards import QuestionBoard
 from quality.naming import option_name
-from quality.panels import QuestionBoard
 from quality.roster import Person, flag_sentence, needs_a_look
 
 # Where Landis and Koch's "moderate" and "substantial" begin.

@@ -16,9 +16,9 @@ from projects.api.views import valid_data
 from quality import serializers
 from quality.advice import what_to_fix
 from quality.analysis.selection import select_items
+from quality.boards import boards_of
 from quality.findings import Findings, is_current, ready_findings
 from quality.naming import member_names, paired_members
-from quality.panels import boards_of
 from quality.roster import roster
 from quality.tables import COLUMNS
 from quality.views import downloads

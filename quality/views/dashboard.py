@@ -15,9 +15,9 @@ from annotation.statistics.kappa_by_group import FEWEST_ITEMS
 from annotation.tallies import TaskTally
 from quality.advice import what_to_fix
 from quality.analysis.selection import Selection, select_items
+from quality.boards import boards_of
 from quality.findings import Findings
 from quality.naming import item_rows, items_link, member_names, moment, option_name
-from quality.panels import boards_of
 from quality.roster import roster
 from quality.serializers import selection_of
 from quality.tables import SHEET_ROWS_A_QUESTION

@@ -1,6 +1,5 @@
 """The regression of salience on sufficiency and necessity, beside the paper's."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,12 +8,12 @@ from annotation.models import Task
 from projects.charts import Axis, Bar, BarChart, Cell, HeatTable
 from projects.templating import percent
 from quality import papers
+from quality.panels.parts import Link, Row
 
 R_SQUARED = Axis(format=".3f", ticks=[(0, "0"), (0.5, "0.5"), (1, "1")])
 
 
-def regression_panel(task: Task, found: Mapping[str, Any], link: Callable[..., str]) -> dict[str, Any]:
-    """`link` gives the address of the items behind a figure."""
+def regression_panel(task: Task, found: Row, link: Link) -> dict[str, Any]:
     question_of = {each.key: each for each in task.shown_questions}
     down, across = question_of["sufficiency"], question_of["necessity"]
     cells = {
