@@ -18,7 +18,6 @@ EXAMPLES = 3
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 answers_argument = click.argument("answers", type=click.Path(path_type=Path))
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 out_option = click.option("--out", type=OUTPUT, required=True, help="The CSV file of labels to write.")
 gold_option = click.option(
     "--gold",

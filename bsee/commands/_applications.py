@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from bsee.commands._modeling import feature_cache, progress_bar
-from projects.errors import Refusal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +19,6 @@ model_option = click.option(
     "--model", metavar="MODEL", type=click.Path(path_type=Path), help="Scores the triples, and labels the unlabelled."
 )
 predicate_option = click.option("--predicate", "predicates", multiple=True, help="Use only these triples. Repeatable.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 OUT_HELP = "The file to write: .csv, .jsonl or .xlsx."
 
 
@@ -40,11 +38,6 @@ def knowledge_in(path: Path, model_folder: Path | None) -> Iterator["Knowledge"]
     model = load_model(model_folder, feature_cache())
     with progress_bar() as progress:
         yield Knowledge(triples, {**model.phrasings, **phrasings}, lambda rows: model.predict(rows, progress))
-
-
-def require_new_output(out: Path | None, *inputs: Path) -> None:
-    if out and out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise Refusal("{file} is the input, and would be overwritten. Give --out another name.", file=out)
 
 
 def write_rows(rows: "pd.DataFrame", out: Path | None) -> None:

@@ -1,6 +1,5 @@
 """`bsee train` on a folder of events."""
 
-import json
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
+from bsee.commands._output import json_bytes
 from bsee.commands._splits import report_shared_concepts
 from projects.errors import Refusal
 from projects.tables.table import EmptyTable
@@ -40,7 +40,7 @@ def train_on_events(folder: Path, out: Path, as_json: bool, choices: dict[str, A
     figures = evaluate(dev["label"], predicted["score"], predicted["plausible"])
     if as_json:
         summary = {"out": str(out), **asdict(model.settings), "train_items": model.trained_on, "dev": figures}
-        click.echo(json.dumps(summary | {"shared_concepts": shared}, ensure_ascii=False))
+        click.echo(json_bytes(summary | {"shared_concepts": shared}))
     else:
         click.echo(f"Trained {settings.model} on {model.trained_on:,} events, and saved it in {out}.")
         click.echo(f"On dev:\n{metric_lines(figures)}")

@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 
 import click
 
 from bsee.commands import _answers
+from bsee.commands._output import json_bytes, json_option
 
 
 @click.command("aggregate")
@@ -17,7 +17,7 @@ from bsee.commands import _answers
 @click.option("--at-least", type=click.IntRange(min=1), metavar="K", help="A label needs K votes: the rule at_least.")
 @_answers.gold_option
 @_answers.scale_options
-@_answers.json_option
+@json_option
 def command(
     answers: Path,
     out: Path,
@@ -56,7 +56,7 @@ def command(
             for question, found in labels.items()
         }
         summary = {"out": str(out), "rule": rule, "questions": questions, **_answers.left_out(file)}
-        click.echo(json.dumps(summary, ensure_ascii=False).encode())
+        click.echo(json_bytes(summary))
     else:
         undecided = table["label"].isna().sum()
         rest = f", and {undecided:,} rows that the rule leaves without one" if undecided else ""

@@ -1,11 +1,11 @@
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bsee.commands._answers import answers_argument, json_option, left_out, say_notes, scale_options
+from bsee.commands._answers import answers_argument, left_out, say_notes, scale_options
+from bsee.commands._output import json_bytes, json_option
 
 
 @click.command("agreement")
@@ -30,7 +30,7 @@ def command(answers: Path, scale: str | None, order: list[str], as_json: bool) -
     }
     say_notes(file)
     if as_json:
-        click.echo(json.dumps({"questions": questions, **left_out(file)}, ensure_ascii=False).encode())
+        click.echo(json_bytes({"questions": questions, **left_out(file)}))
     else:
         click.echo("\n\n".join("\n".join(_report(str(name), figures)) for name, figures in questions.items()))
 

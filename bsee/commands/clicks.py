@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 
 import click
 
 from bsee.commands import _applications as shared
+from bsee.commands._output import json_bytes, json_option, require_new_output
 
 
 @click.command()
@@ -12,7 +12,7 @@ from bsee.commands import _applications as shared
 @click.option("--out", type=shared.FILE, help=shared.OUT_HELP)
 @shared.model_option
 @shared.predicate_option
-@shared.json_option
+@json_option
 def command(
     triples: Path, clicks: Path, out: Path | None, model: Path | None, predicates: list[str], as_json: bool
 ) -> None:
@@ -23,12 +23,12 @@ def command(
     from modeling.applications.clicks import correlate_clicks
     from modeling.applications.files import read_clicks
 
-    shared.require_new_output(out, triples, clicks)
+    require_new_output(out, triples, clicks)
     with shared.knowledge_in(triples, model) as knowledge:
         rows, figures = correlate_clicks(read_clicks(clicks), knowledge, predicates)
     shared.write_rows(rows, out)
     if as_json:
-        click.echo(json.dumps(figures))
+        click.echo(json_bytes(figures))
     elif figures["reason"]:
         click.echo(f"Spearman's correlation is undefined. {figures['reason']}")
     else:

@@ -1,4 +1,3 @@
-import json
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -7,6 +6,7 @@ from typing import Any
 import click
 
 from bsee.commands._modeling import feature_cache, progress_bar
+from bsee.commands._output import json_bytes, json_option
 from modeling.plausibility.settings import INPUTS, MODELS, SCHEMES, Settings
 from projects.errors import Refusal
 from projects.progress import portion
@@ -26,7 +26,7 @@ FILE = click.Path(path_type=Path)
 @click.option("--vectors", metavar="F", default="", help="Word vectors in GloVe's format, in place of an encoder.")
 @click.option("--scheme", type=click.Choice(SCHEMES), default=SCHEMES[0], help="For nn-wk: how two nouns compare.")
 @click.option("--inputs", type=click.Choice(INPUTS), default=INPUTS[0], help="For nn-wk: embedded, or one-hot.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(
     path: Path, bins_path: Path | None, group_by: str | None, folds: int, runs: int, as_json: bool, **choices: Any
 ) -> None:
@@ -62,7 +62,7 @@ def command(
     if as_json:
         summary = {"accuracy": fmean(found), "runs": found, "events": len(table), "folds": folds, "group_by": group_by}
         summary |= {"nouns": len(nouns), "binned_nouns": binned, **vars(naming(lexicon.vectors, settings))}
-        click.echo(json.dumps(summary, ensure_ascii=False))
+        click.echo(json_bytes(summary))
     else:
         kind = f"unseen {group_by}s" if group_by else "random events"
         click.echo(f"Accuracy {fmean(found):.3f} on {len(table):,} events, in {folds} folds of {kind}.")

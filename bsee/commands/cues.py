@@ -1,8 +1,9 @@
-import json
 from pathlib import Path
 from typing import Any
 
 import click
+
+from bsee.commands._output import json_bytes, json_option
 
 SHOWN = 15
 
@@ -11,7 +12,7 @@ SHOWN = 15
 @click.argument("triples", type=click.Path(path_type=Path))
 @click.option("--top", type=click.IntRange(min=1), help=f"How many cues to list. By default {SHOWN}, or all in JSON.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Deals the folds of the cross-validation.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(triples: Path, top: int | None, seed: int, as_json: bool) -> None:
     """Find the characters, words and bigrams that give a label away.
 
@@ -25,7 +26,7 @@ def command(triples: Path, top: int | None, seed: int, as_json: bool) -> None:
     if unlabelled:
         click.echo(f"Rows without a label, not counted: {unlabelled:,}.", err=True)
     audit = audit_cues(labelled, top=top or (None if as_json else SHOWN), seed=seed) | {"unlabelled": unlabelled}
-    click.echo(json.dumps(audit, ensure_ascii=False) if as_json else audit["reason"] or _report(audit))
+    click.echo(json_bytes(audit) if as_json else audit["reason"] or _report(audit))
 
 
 def _report(audit: dict[str, Any]) -> str:

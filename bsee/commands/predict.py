@@ -1,14 +1,13 @@
-import json
 from importlib import import_module
 from pathlib import Path
 
 import click
 
 from bsee.commands._modeling import feature_cache, progress_bar
+from bsee.commands._output import json_bytes, json_option, require_new_output
 from modeling.model_folders import read_manifest
 from modeling.plausibility.settings import FORMAT as PLAUSIBILITY_FORMAT
 from modeling.split_files import read_triples
-from projects.errors import Refusal
 from projects.tables.writing import jsonl_bytes
 
 
@@ -16,7 +15,7 @@ from projects.tables.writing import jsonl_bytes
 @click.argument("folder", metavar="MODEL", type=click.Path(path_type=Path))
 @click.argument("path", metavar="TRIPLES", type=click.Path(path_type=Path))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON Lines to write.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
     """Write triple_id, salience and score for each row of TRIPLES. A pmi model adds its factors.
 
@@ -28,8 +27,7 @@ def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
         package, verdict, column = "modeling.salience", "salient", "salience"
     model = import_module(f"{package}.model").load_model(folder, feature_cache())
     triples = read_triples(path)
-    if out.exists() and out.samefile(path):
-        raise Refusal("{file} is the input, and would be overwritten. Give --out another name.", file=out)
+    require_new_output(out, path)
     out.parent.mkdir(parents=True, exist_ok=True)
 
     with progress_bar() as progress:
@@ -42,6 +40,6 @@ def command(folder: Path, path: Path, out: Path, as_json: bool) -> None:
     )
     if as_json:
         summary = {"out": str(out), "rows": len(triples), verdict: int(verdicts.sum()), "threshold": model.threshold}
-        click.echo(json.dumps(summary, ensure_ascii=False))
+        click.echo(json_bytes(summary))
     else:
         click.echo(f"Wrote {len(triples):,} predictions to {out}: {verdicts.sum():,} {verdict}.")

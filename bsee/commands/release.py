@@ -1,10 +1,10 @@
-import json
 import shutil
 from pathlib import Path
 from typing import Any
 
 import click
 
+from bsee.commands._output import json_bytes, json_option
 from projects.errors import Refusal
 
 MARKS = {"ok": "ok", "warning": "warning", "blocked": "BLOCKED"}
@@ -27,7 +27,7 @@ MARKS = {"ok": "ok", "warning": "warning", "blocked": "BLOCKED"}
 @click.option("--lead", "lead_name", metavar="NAME", help="Who the audit log names; by default the first lead.")
 @click.option("--check", is_flag=True, help="Show the checklist and the suggested version, and build nothing.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Also copy the zip to this file.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(task_id: int, lead_name: str | None, check: bool, out: Path | None, as_json: bool, **given: Any) -> None:
     """Build the next release of a task on the site. TASK is the number in the task's address.
 
@@ -53,7 +53,7 @@ def command(task_id: int, lead_name: str | None, check: bool, out: Path | None, 
             if out:
                 with release.archive.open("rb") as stored, out.open("wb") as copy:
                     shutil.copyfileobj(stored, copy)
-    click.echo(json.dumps(summary, ensure_ascii=False) if as_json else _report(summary, check))
+    click.echo(json_bytes(summary) if as_json else _report(summary, check))
 
 
 def _led_task(task_id: int, lead_name: str | None) -> tuple[Any, Any]:

@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 
 import click
 
 from bsee.commands import _answers
+from bsee.commands._output import json_bytes, json_option
 
 
 @click.command("replay")
@@ -18,7 +18,7 @@ from bsee.commands import _answers
 @click.option("--kappa-sample", is_flag=True, help="Give a random sample the maximum, and measure kappa on it.")
 @_answers.gold_option
 @_answers.scale_options
-@_answers.json_option
+@json_option
 def command(
     answers: Path,
     budget: float,
@@ -70,6 +70,4 @@ def command(
         for question, kappa in kappas.items():
             figure = "undefined" if kappa is None else f"{kappa:.3f}"
             lines.append(f"Fleiss' kappa of {question} on the sample of {len(run.sample):,} items: {figure}")
-    click.echo(
-        json.dumps(summary | _answers.left_out(file), ensure_ascii=False).encode() if as_json else "\n".join(lines)
-    )
+    click.echo(json_bytes(summary | _answers.left_out(file)) if as_json else "\n".join(lines))

@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 
 import click
 
 from bsee.commands._modeling import feature_cache, progress_bar
+from bsee.commands._output import json_bytes, json_option
 from modeling.strategies import DEFAULT_STRATEGY, STRATEGIES
 
 
@@ -14,7 +14,7 @@ from modeling.strategies import DEFAULT_STRATEGY, STRATEGIES
 @click.option("--labels", type=click.IntRange(1), default=4000, show_default=True, help="Labels in all.")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
 @click.option("--encoder", metavar="NAME", default="", help="A hub name or a folder. By default it suits the language.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(folder: Path, strategy: str, batch: int, labels: int, seed: int, encoder: str, as_json: bool) -> None:
     """Replay rounds with DIR/train.jsonl as the pool, tuning on dev and scoring on test."""
     from modeling.selection.simulation import simulate
@@ -39,7 +39,7 @@ def command(folder: Path, strategy: str, batch: int, labels: int, seed: int, enc
             progress=progress,
         )
     if as_json:
-        click.echo(json.dumps({"strategy": strategy, "seed": seed, "curve": curve}))
+        click.echo(json_bytes({"strategy": strategy, "seed": seed, "curve": curve}))
         return
     click.echo(f"{'Labels':>8} {'Salient':>8} {'AUC':>6} {'F1':>6}")
     for point in curve:

@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
+from bsee.commands._output import json_bytes, json_option
 from projects.errors import Refusal
 
 
@@ -19,7 +19,7 @@ from projects.errors import Refusal
 @click.option("--ratios", type=float, nargs=3, default=(70, 15, 15), show_default=True, metavar="TRAIN DEV TEST")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(triples: Path, by: str, ratios: tuple[float, float, float], seed: int, out: Path, as_json: bool) -> None:
     """Divide triples into train, dev and test.
 
@@ -54,7 +54,7 @@ def command(triples: Path, by: str, ratios: tuple[float, float, float], seed: in
         click.echo(f"{name} is {'far from its ratio' if summary['sizes'][name] else 'empty'}.", err=True)
     if summary["reason"]:
         click.echo(summary["reason"], err=True)
-    click.echo(json.dumps({"by": by, "seed": seed, **summary}) if as_json else _report(summary))
+    click.echo(json_bytes({"by": by, "seed": seed, **summary}) if as_json else _report(summary))
 
 
 def _report(summary: dict[str, Any]) -> str:

@@ -1,4 +1,3 @@
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ import click
 from annotation.kinds import PLAUSIBILITY
 from bsee import home
 from bsee.commands._modeling import feature_cache, metric_lines, progress_bar
+from bsee.commands._output import json_bytes, json_option
 from bsee.commands._plausibility import train_on_events
 from bsee.commands._splits import report_shared_concepts
 from modeling.salience.settings import LOSSES, MASKINGS, MODELS, Settings
@@ -35,7 +35,7 @@ from modeling.split_files import (
 @click.option("--loss", type=click.Choice(LOSSES), help="For pmi: mse (default), or the original set's pairwise loss.")
 @click.option("--lambda", "fixed_lambda", type=float, help="For pmi: the weight of sufficiency. By default learnt.")
 @click.option("--out", metavar="MODEL", required=True, type=click.Path(path_type=Path), help="The folder to write.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
     """Train a model on DIR/train.jsonl, and tune it on DIR/dev.jsonl.
 
@@ -77,7 +77,7 @@ def command(folder: Path, out: Path, as_json: bool, **choices: Any) -> None:
     if as_json:
         summary = {"out": str(out), **asdict(model.settings), "threshold": model.threshold, "tuned": model.tuned}
         summary |= {"train_items": model.trained_on, "dev": figures, "shared_concepts": shared}
-        click.echo(json.dumps(summary, ensure_ascii=False))
+        click.echo(json_bytes(summary))
     else:
         trained = f"Trained {settings.model} on {model.trained_on:,} triples with {model.settings.encoder}"
         click.echo(f"{trained}, and saved it in {out}.")
