@@ -12,17 +12,8 @@ REMOVAL = _step("source removal", gettext_noop("Matching again"), "mining.source
 SENTENCES = _step("sentences", gettext_noop("Pairs to ask about"), "mining.sentences.run_sending", "added", "mining")
 CONFIRMED = _step("confirmed", gettext_noop("Confirmed triples"), "mining.triples.run_confirmed", "added", "mining")
 ACCEPTED = _step("accepted", gettext_noop("Proposed triples"), "mining.proposals.run_acceptance", "added", "mining")
-# The one step that needs a model. Only its worker loads `modeling`.
-READING = register(
-    JobKind(
-        "reading",
-        gettext_noop("Reading the text"),
-        "modeling.triple_proposals.run_reading",
-        "candidates/results/read.html",
-        "mining",
-        queue="gpu",
-    )
-)
+# The one step that needs a model. `modeling` registers its kind under this key.
+READING_KEY = "reading"
 
 RATINGS = _step("ratings", gettext_noop("Concreteness table"), "events.vocabulary.run_ratings", "ratings", "events")
 VOCABULARY = _step("vocabulary", gettext_noop("Vocabulary"), "events.vocabulary.run_vocabulary", "added", "events")

@@ -1,3 +1,4 @@
+from candidates.job_kinds import READING_KEY
 from projects.errors import gettext_noop
 from projects.jobs.checks import register_check
 from projects.jobs.kinds import JobKind, register
@@ -50,6 +51,17 @@ ERROR_ANALYSIS = register(
         "modeling.knowledge.jobs.run_error_analysis",
         "modeling/knowledge/analysis_result.html",
         "error-analysis",
+        queue="gpu",
+    )
+)
+
+READING = register(
+    JobKind(
+        READING_KEY,
+        gettext_noop("Reading the text"),
+        "modeling.triple_proposals.run_reading",
+        "candidates/results/read.html",
+        "mining",
         queue="gpu",
     )
 )

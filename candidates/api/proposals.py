@@ -7,11 +7,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
+from annotation.api.serializers import Plain
 from candidates import job_kinds
-from candidates.api.steps import Plain, started
+from candidates.api.steps import started
 from candidates.mining.proposals import LOWEST_SCORE, MOST_SENTENCES_TO_READ, SENTENCES_TO_READ, proposals_of
 from candidates.models import ProposedTriple
 from projects.api.serializers import JobSerializer
+from projects.jobs.kinds import JOB_KINDS
 
 
 class ProposedTripleSerializer(serializers.ModelSerializer[ProposedTriple]):
@@ -40,7 +42,7 @@ class Proposals(ListAPIView[ProposedTriple]):
     @extend_schema(request=ReadingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, task_id: int) -> Response:
         """Have the classifier read up to `count` sentences. Its proposals take the place of the earlier ones."""
-        return started(request, task_id, job_kinds.READING, ReadingSerializer)
+        return started(request, task_id, JOB_KINDS[job_kinds.READING_KEY], ReadingSerializer)
 
 
 class Acceptances(APIView):

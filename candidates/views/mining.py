@@ -19,6 +19,7 @@ from candidates.mining.triples import CONFIRMED, PROPOSED
 from candidates.mining.type_pairs import TypePair, last_choice, usual_among
 from candidates.standing import items_from, mined_so_far, workload
 from candidates.views.steps import SourceForm, count_field, jobs_of_page, stages, start_posted
+from projects.jobs.kinds import JOB_KINDS
 from projects.views.shortcuts import posted
 
 PAIRS_SHOWN = 8
@@ -100,7 +101,7 @@ def mining_page(request: HttpRequest, task_id: int) -> HttpResponse:
         job_kinds.REMOVAL: RemovalForm(posted(request, "remove")),
         job_kinds.SENTENCES: sending,
         job_kinds.CONFIRMED: forms.Form(posted(request, "confirm")),
-        job_kinds.READING: reading,
+        JOB_KINDS[job_kinds.READING_KEY]: reading,
         job_kinds.ACCEPTED: accepting,
     }
     if job := start_posted(lead, task, steps):
