@@ -20,7 +20,7 @@ from datasets.concepts import holds_any, loose_keys
 from datasets.cue_audits import labelled_triples
 from modeling.encoders.files import find_encoder
 from modeling.encoders.language import CHINESE, MULTILINGUAL, SENTENCE_ENCODERS, encoder_for_language
-from modeling.plausibility.vectors import EncodedWords
+from modeling.encoders.mean_states import MeanStates
 from projects.errors import Refusal, gettext_noop
 from projects.jobs.running import RunningJob
 from projects.progress import portion
@@ -40,7 +40,7 @@ def run_proposing(running: RunningJob) -> None:
     def encode(concepts: Sequence[str]) -> np.ndarray:
         progress = portion(running.progress, 0.1, 0.85)
         files = find_encoder(settings.ENCODER or encoder_for_language(concepts, ENCODERS), progress=progress)
-        return EncodedWords(files.name, files.revision, MULTILINGUAL, settings.FEATURE_CACHE).nouns(concepts, progress)
+        return MeanStates(files.name, files.revision, settings.FEATURE_CACHE).of(concepts, progress)
 
     kinds = Kinds(item_frame(task), concepts_of(task.project_id), held_out)
     count, progress = running.params["count"], portion(running.progress, 0.85, 1)
