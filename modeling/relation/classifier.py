@@ -1,14 +1,12 @@
 """Training, using and saving a relation classifier."""
 
 import hashlib
-import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import safetensors.numpy
 import torch
 from torch.nn.functional import cross_entropy
 
@@ -17,6 +15,7 @@ from modeling.encoders.batching import run_batches, unpadded_batches
 from modeling.encoders.files import EncoderFiles, describe, find_encoder, unusable
 from modeling.encoders.language import encoder_for_language
 from modeling.encoders.loading import load_encoder
+from modeling.model_folders import opened_folder, save_folder
 from modeling.relation.marking import Sentence
 from modeling.relation.network import NEW_LAYER_RATES, MarkerNetwork
 from modeling.relation.settings import ENCODERS, Settings
@@ -29,7 +28,7 @@ from projects.progress import Progress, portion, silent
 
 READING = gettext_noop("Reading sentences")
 
-MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
+HEADER = {"format": "bsee-relation-classifier", "format_version": 1}
 TRIAL = Sentence("", "a", "", "b", "", subject_is_first=True)
 
 
@@ -58,16 +57,15 @@ class RelationClassifier:
 
     def save(self, folder: Path) -> None:
         facts = {"relations": self.relations, "settings": asdict(self.settings), "revision": self.encoder_revision}
-        (folder / MANIFEST).write_text(json.dumps(facts, ensure_ascii=False, indent=2), encoding="utf-8")
-        safetensors.numpy.save_file(trained_parameters(self.network), folder / WEIGHTS)
+        save_folder(folder, HEADER | facts, trained_parameters(self.network))
 
 
 def load_classifier(folder: Path) -> RelationClassifier:
-    facts = json.loads((folder / MANIFEST).read_bytes())
-    settings = Settings(**facts["settings"])
-    network = new_network(find_encoder(settings.encoder, facts["revision"]), len(facts["relations"]), settings.seed)
-    restore_parameters(network, safetensors.numpy.load_file(folder / WEIGHTS))
-    return RelationClassifier(network, facts["relations"], settings, facts["revision"])
+    with opened_folder(folder, HEADER) as (facts, tensors):
+        settings, relations, revision = Settings(**facts["settings"]), facts["relations"], facts["revision"]
+        network = new_network(find_encoder(settings.encoder, revision), len(relations), settings.seed)
+        restore_parameters(network, tensors)
+    return RelationClassifier(network, relations, settings, revision)
 
 
 def train_classifier(
