@@ -7,6 +7,7 @@ from datasets.concepts import concepts_of
 from datasets.models import SplitMethod
 from datasets.placements import placements_of
 from datasets.plans import plan_of
+from datasets.releases import latest_release
 
 
 def is_split(task: Task) -> bool:
@@ -16,7 +17,7 @@ def is_split(task: Task) -> bool:
 def held_out_concepts(task: Task) -> set[str]:
     """Folded. If the latest release was split at random, the concepts of its dev and test triples count too."""
     concepts = _held_out(task, SplitMethod.CONCEPT)
-    latest = task.releases.citable().order_by("pk").last()
+    latest = latest_release(task)
     if latest and latest.method == SplitMethod.RANDOM:
         items = item_frame(task)
         concepts |= concepts_of(items[items["key"].isin(_held_out(task, SplitMethod.RANDOM))])

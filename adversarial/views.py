@@ -19,7 +19,7 @@ from annotation.views.shortcuts import task_page
 from candidates.standing import workload_of
 from projects.forms import refusals_on
 from projects.models import Membership
-from projects.views.shortcuts import posted
+from projects.views.shortcuts import id_in, posted
 
 
 class ProposingForm(forms.Form):
@@ -62,7 +62,7 @@ def adversarial_page(request: HttpRequest, task_id: int) -> HttpResponse:
 
 def _send(request: HttpRequest, lead: Membership, task: Task, data: QueryDict) -> None:
     shown, ticked = data.get("shown", "").split(), data.getlist("send")
-    seen, send = ({int(each) for each in ids if each.isdecimal() and len(each) < 19} for ids in (shown, ticked))
+    seen, send = (set(map(id_in, ids)) - {0} for ids in (shown, ticked))
     outcome = examples.decide(lead, task, send, seen - send)
     messages.success(request, gettext("Sent: {added}. Turned down: {dismissed}.").format(**outcome))
     if stale := outcome["existing"] + outcome["held_out"]:

@@ -8,13 +8,13 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotation.kinds import RANKING, SALIENCE
 from annotation.models import Task
+from candidates.steps import start_step
 from modeling.job_kinds import PREFERENCE, SCORE
 from modeling.models import Run
 from projects.errors import Refusal
 from projects.jobs.kinds import JobKind
 from projects.jobs.queueing import start_job
 from projects.models import Job, Membership
-from projects.tables.limits import check_size
 
 
 def trained_run(task: Task, run_id: int | None) -> Run:
@@ -28,7 +28,7 @@ def trained_run(task: Task, run_id: int | None) -> Run:
 
 
 def start_scoring(lead: Membership, task: Task, file: "UploadedFile[Any]", run: int | None = None) -> Job:
-    return _start_with_file(lead, task, SCORE, file, run=trained_run(task, run).pk)
+    return start_step(lead, task, SCORE, file, run=trained_run(task, run).pk)
 
 
 def start_on_titles(
@@ -42,8 +42,8 @@ def start_on_titles(
     """Tagging or the click study, on the task's triples. Without a run they go by the labels alone."""
     _require_salience(task)
     if run is None:
-        return _start_with_file(lead, task, replace(kind, queue="default"), file, run=None, predicates=predicates)
-    return _start_with_file(lead, task, kind, file, run=trained_run(task, run).pk, predicates=predicates)
+        return start_step(lead, task, replace(kind, queue="default"), file, run=None, predicates=predicates)
+    return start_step(lead, task, kind, file, run=trained_run(task, run).pk, predicates=predicates)
 
 
 def start_preference(lead: Membership, task: Task, ranking: int, run: int | None = None) -> Job:
@@ -51,12 +51,6 @@ def start_preference(lead: Membership, task: Task, ranking: int, run: int | None
     if not task.project.tasks.filter(pk=ranking, kind=RANKING.key).exists():
         raise Refusal("This project has no ranking task with the id {id}.", id=ranking)
     return start_job(lead, PREFERENCE, {"task": task.pk, "ranking": ranking, "run": trained_run(task, run).pk})
-
-
-def _start_with_file(lead: Membership, task: Task, kind: JobKind, file: "UploadedFile[Any]", **params: Any) -> Job:
-    name = file.name or "file"
-    check_size(name, file.size or 0)
-    return start_job(lead, kind, {"task": task.pk, "file": name, **params}, file)
 
 
 def _require_salience(task: Task) -> None:

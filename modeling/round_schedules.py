@@ -11,7 +11,7 @@ from modeling.rounds import jobs_of, start_round
 from modeling.strategies import strategy_named
 from projects.access import require_lead
 from projects.audit import log_action
-from projects.models import Job, Membership
+from projects.models import Membership
 
 MAX_INTERVAL = 1_000_000
 
@@ -44,12 +44,12 @@ def judgments_towards(schedule: RoundSchedule) -> int:
 def start_due_rounds() -> None:
     for schedule in RoundSchedule.objects.filter(task__is_open=True).select_related("task", "set_by"):
         task = schedule.task
-        busy = jobs_of(task).filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()
+        busy = jobs_of(task).unfinished().exists()
         if busy or judgments_towards(schedule) < schedule.every:
             continue
         # Topping up, because batches that come faster than they are judged would bury each other half done.
         room = schedule.size - awaited_items(task)[: schedule.size].count()
-        leads = task.project.members.active().filter(role=Membership.Role.LEAD)
+        leads = task.project.members.leads()
         lead = leads.filter(pk=schedule.set_by_id).first() or leads.order_by("pk").first()
         if room and lead:
             with translation.override(schedule.language):

@@ -1,7 +1,7 @@
 """Active-learning rounds: starting one, and moving its batch to the front of the queue."""
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F
 
 from annotation.demand import derive_demand, lock_items_of
 from annotation.models import Item, Task
@@ -13,7 +13,7 @@ from modeling.strategies import strategy_named
 from projects.audit import log_action
 from projects.errors import gettext_noop
 from projects.jobs.queueing import start_job
-from projects.models import Job, Membership
+from projects.models import Job, JobQuerySet, Membership
 
 MAX_BATCH = 10_000
 NO_LABELS = gettext_noop("No item has a label yet, so there is nothing to train on. The batch is a diverse one.")
@@ -28,7 +28,7 @@ def start_round(
     return start_job(lead, ROUND, {"task": task.pk, **options})
 
 
-def jobs_of(task: Task) -> QuerySet[Job]:
+def jobs_of(task: Task) -> JobQuerySet:
     return Job.objects.filter(project=task.project_id, kind=ROUND.key, params__task=task.pk)
 
 

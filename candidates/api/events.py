@@ -6,9 +6,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
-from annotation.api.serializers import UploadSerializer, name_field
+from annotation.api.serializers import Plain, UploadSerializer, name_field
 from candidates import job_kinds
-from candidates.api.steps import Plain, count_field, started
+from candidates.api.steps import count_field, started
 from candidates.events.building import EVENTS, MAX_SEED
 from candidates.events.vocabulary import MAX_WORDS, NOUNS, THRESHOLD, VERBS, choose_vocabulary
 from projects.api.serializers import JobSerializer

@@ -8,10 +8,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
-from annotation.api.serializers import name_field
+from annotation.api.serializers import Plain, name_field
 from candidates import job_kinds
 from candidates.access import led_knowledge_file
-from candidates.api.steps import Plain, count_field, started
+from candidates.api.steps import count_field, started
 from candidates.knowledge.importing import remove_file, start_edges
 from candidates.knowledge.selection import MIN_WEIGHT, TRIPLES
 from candidates.models import KnowledgeFile

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.access import led_task
-from annotation.api.serializers import name_field
+from annotation.api.serializers import Plain, name_field
 from candidates import job_kinds
-from candidates.api.steps import Plain, count_field, started
+from candidates.api.steps import count_field, started
 from candidates.mining.files import MAX_TYPE_LENGTH
 from candidates.mining.sentences import PAIRS_TO_SEND, examples_of
 from candidates.models import Pair

@@ -1,15 +1,12 @@
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import led_task
+from annotation.api.serializers import Plain
 from candidates.steps import MAX_ITEMS_AT_ONCE, start_step
 from projects.api.views import accepted, valid_data
 from projects.jobs.kinds import JobKind
-
-Plain = serializers.Serializer[Any]
 
 
 def count_field(default: int) -> serializers.IntegerField:

@@ -12,6 +12,7 @@ from annotation.models import Task
 from candidates.events.joining import Event, Filler, in_turns, join_at_random
 from candidates.models import RatedWord
 from candidates.steps import add_rows, existing_task, keys_of, lock_candidates_of, task_of, task_to_feed
+from datasets.releasing.options import JOINED_EVENTS
 from projects.audit import log_action
 from projects.errors import Refusal, gettext_noop
 from projects.jobs.running import RunningJob
@@ -20,7 +21,6 @@ from projects.text import fold
 
 EVENTS = 4000
 MAX_SEED = 2**31 - 1
-SOURCE = "elicited pairs"
 
 Fillers = dict[str, list[Filler]]
 
@@ -81,7 +81,7 @@ def run_events(running: RunningJob) -> None:
 
 def _origin(event: Event, seed: int) -> dict[str, str | int]:
     return {
-        "source": SOURCE,
+        "source": JOINED_EVENTS,
         "subject_written_as": event.subject.written_as,
         "object_written_as": event.object.written_as,
         "seed": seed,

@@ -8,11 +8,12 @@ from annotation.access import led_task
 from annotation.kinds import ELICITATION, LANDMARKS, PLAUSIBILITY
 from annotation.views.shortcuts import task_page
 from candidates import job_kinds
-from candidates.events.building import EVENTS, MAX_SEED, SOURCE
+from candidates.events.building import EVENTS, MAX_SEED
 from candidates.events.vocabulary import MAX_WORDS, NOUNS, THRESHOLD, VERBS, choose_vocabulary
 from candidates.standing import items_from, workload
 from candidates.steps import existing_task
 from candidates.views.steps import SourceForm, count_field, jobs_of_page, stages, start_posted
+from datasets.releasing.options import JOINED_EVENTS
 from projects.jobs.kinds import JobKind
 from projects.views.shortcuts import posted
 
@@ -60,7 +61,7 @@ def events_page(request: HttpRequest, task_id: int) -> HttpResponse:
     words = task.project.rated_words.count()
     preview = choose_vocabulary(task.project_id, **vocabulary.cleaned_data) if vocabulary.is_valid() else (None, None)
     elicitation, plausibility = workload(task, ELICITATION), workload(task, PLAUSIBILITY)
-    events = items_from(task, PLAUSIBILITY, SOURCE)
+    events = items_from(task, PLAUSIBILITY, JOINED_EVENTS)
     has_verbs = elicitation and elicitation.items
     stage = stages(
         ratings=words or has_verbs,

@@ -1,12 +1,10 @@
 """The lead's pages."""
 
-import io
 from copy import copy
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -24,7 +22,7 @@ from projects.access import led_member
 from projects.forms import refusals_on
 from projects.links import is_local
 from projects.tables.writing import xlsx_bytes
-from projects.views.shortcuts import posted
+from projects.views.shortcuts import attachment, id_in, page_of, posted
 
 
 @login_required
@@ -58,7 +56,7 @@ def study_page(request: HttpRequest, task_id: int) -> HttpResponse:
 @never_cache
 def work_page(request: HttpRequest, task_id: int) -> HttpResponse:
     task = led_task(request, task_id)[1]
-    page = Paginator(work_report(task), 50).get_page(request.GET.get("page"))
+    page = page_of(request, work_report(task))
     return task_page(request, "crowd/work.html", task, page=page, section="study")
 
 
@@ -78,7 +76,7 @@ def work_csv(request: HttpRequest, task_id: int) -> HttpResponseBase:
 @login_required
 def work_workbook(request: HttpRequest, task_id: int) -> HttpResponseBase:
     task = led_task(request, task_id)[1]
-    return FileResponse(io.BytesIO(xlsx_bytes({"work": report_rows(task)})), as_attachment=True, filename="work.xlsx")
+    return attachment(xlsx_bytes({"work": report_rows(task)}), "work.xlsx")
 
 
 @login_required
@@ -87,5 +85,5 @@ def erase_member(request: HttpRequest, project_id: int, member_id: int) -> HttpR
     lead, member = led_member(request, project_id, member_id)
     erasure.erase(lead, member)
     messages.success(request, _("This person is now “{name}”. Their judgments are kept.").format(name=member.name))
-    task_id = request.POST.get("task", "")
-    return redirect("work", task_id) if task_id.isascii() and task_id.isdecimal() else redirect("people", project_id)
+    task_id = id_in(request.POST.get("task", ""))
+    return redirect("work", task_id) if task_id else redirect("people", project_id)

@@ -12,7 +12,7 @@ from datasets.releases import start_comparison, start_release
 from datasets.releasing.citation import LICENCES
 from projects.forms import refusals_on
 from projects.models import Job, Membership
-from projects.views.shortcuts import page_of, posted
+from projects.views.shortcuts import id_in, page_of, posted
 
 
 def led_release(request: HttpRequest, release_id: int) -> tuple[Membership, Release]:
@@ -39,7 +39,7 @@ def release_list(request: HttpRequest, task_id: int) -> HttpResponse:
 def release_detail(request: HttpRequest, release_id: int) -> HttpResponse:
     lead, release = led_release(request, release_id)
     if data := posted(request):
-        return redirect(start_comparison(lead, release, _number(data.get("other", ""))))
+        return redirect(start_comparison(lead, release, id_in(data.get("other", ""))))
     others = release.task.releases.citable().exclude(pk=release.pk).order_by("-pk").values_list("pk", "version")
     return task_page(request, "datasets/release.html", release.task, release=release, others=others, section="releases")
 
@@ -51,11 +51,7 @@ def release_archive(request: HttpRequest, release_id: int) -> FileResponse:
 
 def _build_as_checked(lead: Membership, task: Task, job_id: str, version: str) -> Job:
     checks = task.project.jobs.filter(kind=RELEASE_CHECK.key, params__task=task.pk, state=Job.State.DONE)
-    check = get_object_or_404(checks, pk=_number(job_id))
+    check = get_object_or_404(checks, pk=id_in(job_id))
     # The data may have changed since the check, so a suggestion left as it was is made anew.
     is_suggested = version == (check.result or {})["version"]
     return start_release(lead, task, **check.params["options"] | {"version": "" if is_suggested else version})
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 19 else 0

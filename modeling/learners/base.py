@@ -28,6 +28,11 @@ Variant = dict[str, Any]
 ENCODER = forms.CharField(label=_("Encoder"), max_length=200, required=False)
 
 
+def one_of(names: tuple[str, ...], label: Any, help_text: Any) -> forms.Field:
+    choices = [("", _("Default")), *((name, name) for name in names)]
+    return forms.ChoiceField(label=label, help_text=help_text, choices=choices, required=False)
+
+
 class Model(Protocol):
     def save(self, folder: Path) -> None:
         """The folder becomes the run's download."""

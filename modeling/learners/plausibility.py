@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +13,7 @@ from datasets.models import Release
 from modeling.item_pool import awaited_rows
 from modeling.knowledge.bins import current_bins, released_bins
 from modeling.knowledge.nouns import NounPlan, carry_out, plan_nouns
-from modeling.learners.base import ENCODER, Choice, Learner, Request, Study, Variant, Watch
+from modeling.learners.base import ENCODER, Choice, Learner, Request, Study, Variant, Watch, one_of
 from modeling.plausibility.bins import Bins
 from modeling.plausibility.settings import INPUTS, MODELS, SCHEMES, Settings
 from modeling.release_splits import Splits
@@ -39,18 +38,13 @@ class EventChoice(Choice):
     plan: NounPlan
 
 
-def _choice(names: tuple[str, ...], label: Any, help_text: Any) -> forms.Field:
-    choices = [("", _("Default")), *((name, name) for name in names)]
-    return forms.ChoiceField(label=label, help_text=help_text, choices=choices, required=False)
-
-
 class PlausibilityLearner(Learner["PlausibilityModel"]):
     models = {name: (kind.title, kind.description) for name, kind in MODELS.items()}
     round_model = "default"
     options = {
         "encoder": ENCODER,
-        "scheme": _choice(SCHEMES, _("Comparison"), _("NN+WK compares nouns by bins, or as less, same and more.")),
-        "inputs": _choice(INPUTS, _("Inputs"), _("NN+WK embeds each comparison, or takes it one-hot.")),
+        "scheme": one_of(SCHEMES, _("Comparison"), _("NN+WK compares nouns by bins, or as less, same and more.")),
+        "inputs": one_of(INPUTS, _("Inputs"), _("NN+WK embeds each comparison, or takes it one-hot.")),
     }
     studies = {
         "features": Study(

@@ -12,7 +12,7 @@ from annotation.models import Task
 from annotation.phrasing import Phrasing
 from modeling.encoders.language import MASKED_LANGUAGE_MODELS, MULTILINGUAL
 from modeling.item_pool import awaited_rows
-from modeling.learners.base import ENCODER, Choice, Learner, Request, Study, Variant, Watch
+from modeling.learners.base import ENCODER, Choice, Learner, Request, Study, Variant, Watch, one_of
 from modeling.release_splits import Splits
 from modeling.salience.settings import LOSSES, MASKINGS, MODELS, RANGES, Settings, takes
 from modeling.strategies import MOST_CANDIDATES, Pool, choose_batch
@@ -29,11 +29,6 @@ def _number(name: str, field: type[forms.IntegerField], label: Any, help_text: A
     return field(label=label, help_text=help_text, min_value=lowest, max_value=highest, required=False)  # type: ignore[arg-type]
 
 
-def _choice(names: tuple[str, ...], label: Any, help_text: Any) -> forms.Field:
-    choices = [("", _("Default")), *((name, name) for name in names)]
-    return forms.ChoiceField(label=label, help_text=help_text, choices=choices, required=False)
-
-
 OPTIONS = {
     "encoder": ENCODER,
     "train_share": _number("train_share", forms.FloatField, _("Share of train"), _("Up to 1.")),
@@ -42,8 +37,8 @@ OPTIONS = {
     "batch_size": _number("batch_size", forms.IntegerField, _("Batch size")),
     "learning_rate": _number("learning_rate", forms.FloatField, _("Learning rate")),
     "fixed_lambda": _number("fixed_lambda", forms.FloatField, "λ", _("Left empty, PMI-tuning learns it.")),
-    "masking": _choice(MASKINGS, _("Masking"), _("PMI-tuning masks a concept whole, or one token at a time.")),
-    "loss": _choice(LOSSES, _("Loss"), _("The pairwise loss also learns from sufficiency and necessity.")),
+    "masking": one_of(MASKINGS, _("Masking"), _("PMI-tuning masks a concept whole, or one token at a time.")),
+    "loss": one_of(LOSSES, _("Loss"), _("The pairwise loss also learns from sufficiency and necessity.")),
 }
 
 # Section 6.2.2 of Qu et al., "Commonsense Knowledge Salience Evaluation with a Benchmark Dataset in E-commerce".

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -19,6 +18,7 @@ from projects.charts import Cell, HeatTable
 from projects.models import Membership
 from projects.templating import percent
 from projects.text import fold
+from projects.views.shortcuts import page_of
 from quality.findings import Findings
 from quality.naming import items_link, option_name
 from quality.roster import FLAG_NAMES, Person, flag_sentence, needs_a_look, roster
@@ -58,7 +58,7 @@ def annotator_list(request: HttpRequest, task_id: int) -> HttpResponse:
     def context_of(findings: Findings) -> dict[str, Any]:
         people = roster(task, findings)
         matching = sorted((each for each in people if fold(words) in fold(each["name"])), key=ORDERS[order])
-        page = Paginator(matching, 50).get_page(request.GET.get("page"))
+        page = page_of(request, matching)
         return {
             "page": page,
             "rows": [shown_person(task, person) for person in page],

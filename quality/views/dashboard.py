@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -13,6 +12,7 @@ from annotation.kinds.spec import filled
 from annotation.models import Task
 from annotation.statistics.kappa_by_group import FEWEST_ITEMS
 from annotation.tallies import TaskTally
+from projects.views.shortcuts import page_of
 from quality.advice import what_to_fix
 from quality.analysis.selection import Selection, select_items
 from quality.boards import boards_of
@@ -57,7 +57,7 @@ def items_behind(request: HttpRequest, task_id: int) -> HttpResponse:
         ballots = findings.ballots
         asked, selection = selection_of(task, ballots, request.GET)
         question = next((each for each in task.shown_questions if each.key == asked.key), asked)
-        page = Paginator(select_items(ballots, asked, selection).index.tolist(), 50).get_page(request.GET.get("page"))
+        page = page_of(request, select_items(ballots, asked, selection).index.tolist())
         votes = ballots.votes_on(asked, list(page))
         names = member_names(task, filter(None, (selection.member, selection.other_member)))
         rows = item_rows(task, question, {item: Counter(given.values()) for item, given in votes.items()})

@@ -1,9 +1,8 @@
-import io
 from pathlib import Path
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
-from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
@@ -11,6 +10,7 @@ from annotation.access import led_task
 from annotation.views.downloads import csv_response
 from projects.links import shareable_url
 from projects.tables.writing import xlsx_bytes
+from projects.views.shortcuts import attachment
 from quality.findings import ready_findings
 from quality.roster import needs_a_look
 from quality.tables import annotator_table, dashboard_table, workbook_sheets
@@ -18,10 +18,6 @@ from quality.views.annotators import shown_person
 from quality.views.dashboard import dashboard_context
 
 STYLE_SHEETS = ("base", "components", "charts", "quality")
-
-
-def _attachment(content: bytes, name: str) -> HttpResponseBase:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
 
 
 def report(request: HttpRequest, task_id: int) -> HttpResponseBase:
@@ -38,7 +34,7 @@ def report(request: HttpRequest, task_id: int) -> HttpResponseBase:
         "rows": [shown_person(task, each) for each in sorted(context["people"], key=needs_a_look, reverse=True)],
         "styles": "".join(Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8") for name in STYLE_SHEETS),
     }
-    return _attachment(render_to_string("quality/report.html", context).encode(), "dashboard.html")
+    return attachment(render_to_string("quality/report.html", context).encode(), "dashboard.html")
 
 
 def dashboard_csv(request: HttpRequest, task_id: int) -> HttpResponseBase:
@@ -55,10 +51,10 @@ def annotators_csv(request: HttpRequest, task_id: int) -> HttpResponseBase:
 @login_required
 def dashboard_workbook(request: HttpRequest, task_id: int) -> HttpResponseBase:
     _, task = led_task(request, task_id)
-    return _attachment(xlsx_bytes(workbook_sheets(task, ready_findings(task))), "dashboard.xlsx")
+    return attachment(xlsx_bytes(workbook_sheets(task, ready_findings(task))), "dashboard.xlsx")
 
 
 @login_required
 def annotators_workbook(request: HttpRequest, task_id: int) -> HttpResponseBase:
     _, task = led_task(request, task_id)
-    return _attachment(xlsx_bytes({"annotators": annotator_table(task, ready_findings(task))}), "annotators.xlsx")
+    return attachment(xlsx_bytes({"annotators": annotator_table(task, ready_findings(task))}), "annotators.xlsx")

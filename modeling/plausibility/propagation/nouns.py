@@ -30,7 +30,6 @@ class BinPredictor:
         # With a handful of nouns, leaving one out pushes its prediction the wrong way, and the link would turn over.
         informative = left_out[:, 0] @ standard > 0
         self.link = OrdinalRegression(left_out * informative, places, LINK_STRENGTH)
-        self.left_out_errors = self.link.predict(left_out) - places
 
     def chances(self, vectors: np.ndarray) -> np.ndarray:
         return self.link.chances((similarity(vectors, self.vectors) @ self.weights)[:, None])
