@@ -47,7 +47,7 @@ def roster(task: Task, findings: Findings, only: Membership | None = None) -> li
     seats = {seat["member"]: seat for seat in task.seats.filter(whose).values("member", "standing", "is_set_aside")}
     records = gold_records(task)
     members = task.project.members.filter(pk__any=[only.pk] if only else {*profiles, *seats}).order_by("folded_name")
-    people = [
+    people: list[Person] = [
         {"member": pk, "name": name, "is_simulated": is_simulated, "can_sign_in": bool(user and not removed_at)}
         | {"is_imported": role == Membership.Role.IMPORTED}
         | seats.get(pk, {"standing": None, "is_set_aside": False})
