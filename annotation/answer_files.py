@@ -1,12 +1,12 @@
 """A file of answers: who gave which label to which item. No Django here."""
 
-import unicodedata
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from annotation.identity import bare_id
 from projects.errors import Refusal
 from projects.tables.cells import parse_number
 from projects.tables.headings import Column
@@ -58,7 +58,7 @@ def read_answers(path: Path, *, name: str | None = None) -> AnswerFile:
     frame = pd.DataFrame(dict(table.cells), index=pd.Index(table.row_numbers, name="row"), dtype=str)
     frame["question"] = _unify(frame["question"], fold) if has_questions else DEFAULT_QUESTION
     for column in ("item", "worker"):
-        frame[column] = _unify(frame[column], id_identity)
+        frame[column] = _unify(frame[column], bare_id)
 
     unanswered = frame["label"].str.strip() == ""
     unanswered_rows = frame.index[unanswered].tolist()
@@ -94,11 +94,6 @@ def _check_no_totals(table: Table) -> None:
                 file=table.name,
                 row=table.row_numbers[-1],
             )
-
-
-def id_identity(text: str) -> str:
-    """Ids are not folded: `aB` and `Ab`, or `007` and `7`, may well be two."""
-    return unicodedata.normalize("NFC", text).strip()
 
 
 def _unify(cells: "pd.Series[str]", identity: Callable[[str], Hashable]) -> "pd.Series[str]":

@@ -7,31 +7,36 @@ from pathlib import Path
 
 import pandas as pd
 
-from annotation.answer_files import ITEM, LABEL, QUESTION, AnswerFile, id_identity, label_identity
+from annotation.answer_files import ITEM, LABEL, QUESTION, AnswerFile, label_identity
 from annotation.answer_scales import Scale
+from annotation.identity import bare_id
 from projects.errors import Refusal
 from projects.tables.cells import excerpt
 from projects.tables.reading import read_table
 from projects.text import fold
 
 
-def read_gold(path: Path, answers: AnswerFile, scales: Mapping[str, Scale]) -> dict[str, pd.Series]:
-    """For each question, the known labels by item, spelled as in `answers`. Unanswered items are left out."""
+def read_gold(path: Path, answers: AnswerFile, scales: Mapping[str, Scale]) -> tuple[dict[str, pd.Series], list[int]]:
+    """For each question, the known labels by item, spelled as in `answers`. Also the rows that match no answer."""
     table = read_table(path, (ITEM, LABEL, replace(QUESTION, required=len(scales) > 1)))
     table.check_filled("item")
     questions = {fold(question): question for question in scales}
-    items = {id_identity(item): item for item in answers.frame["item"].unique()}
+    items = {bare_id(item): item for item in answers.frame["item"].unique()}
     labels = {
         question: {label_identity(label): label for label in scales[str(question)].order or given.unique()}
         for question, given in answers.frame.groupby("question")["label"]
     }
     asked = table.cells["question"] if answers.has_questions and "question" in table.matched else None
     known: dict[str, dict[str, str]] = defaultdict(dict)
+    unmatched = []
     for place, (row, item, text) in enumerate(
         zip(table.row_numbers, table.cells["item"], table.cells["label"], strict=True)
     ):
         question = questions.get(fold(asked[place])) if asked else next(iter(scales))
-        if question is None or id_identity(item) not in items or not text.strip():
+        if not text.strip():
+            continue
+        if question is None or bare_id(item) not in items:
+            unmatched.append(row)
             continue
         label = labels[question].get(label_identity(text))
         if label is None:
@@ -43,7 +48,7 @@ def read_gold(path: Path, answers: AnswerFile, scales: Mapping[str, Scale]) -> d
                 answers=answers.name,
                 labels=excerpt(", ".join(labels[question].values())),
             )
-        if known[question].setdefault(items[id_identity(item)], label) != label:
+        if known[question].setdefault(items[bare_id(item)], label) != label:
             raise Refusal(
                 "{file}, row {row}: an earlier row gives the item “{item}” another label.",
                 file=table.name,
@@ -52,4 +57,4 @@ def read_gold(path: Path, answers: AnswerFile, scales: Mapping[str, Scale]) -> d
             )
     if not known:
         raise Refusal("{file} labels none of the items in {answers}.", file=table.name, answers=answers.name)
-    return {question: pd.Series(found) for question, found in known.items()}
+    return {question: pd.Series(found) for question, found in known.items()}, unmatched

@@ -1,7 +1,13 @@
+import unicodedata
 from collections.abc import Iterable
 from hashlib import blake2b
 
 from projects.text import fold
+
+
+def bare_id(text: str) -> str:
+    """Ids are not folded: `aB` and `Ab`, or `007` and `7`, may well be two."""
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def item_key(fields: Iterable[str]) -> str:

@@ -1,9 +1,6 @@
 """Importing a file of items or gold, as a job. From a page it stops at a preview; the API goes straight on."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +25,7 @@ from projects.jobs.queueing import requeue, start_job
 from projects.jobs.running import RunningJob
 from projects.models import Job, Membership
 from projects.progress import portion
+from projects.storage import on_disk
 from projects.tables.limits import check_size
 
 PREVIEW_ROWS = 8
@@ -100,14 +98,10 @@ def _layout(task: Task) -> Kind:
     return replace(task.spec, questions=tuple(question for question in task.shown_questions if question.options))
 
 
-@contextmanager
-def local_copy(job: Job) -> Iterator[Path]:
+def local_copy(job: Job) -> AbstractContextManager[Path]:
     if not job.upload:
         raise Refusal("The uploaded file is no longer kept. Upload it again.")
-    with tempfile.NamedTemporaryFile() as local, job.upload.open("rb") as stored:
-        shutil.copyfileobj(stored, local)
-        local.flush()
-        yield Path(local.name)
+    return on_disk(job.upload)
 
 
 def _preview(file: ItemFile) -> dict[str, Any]:

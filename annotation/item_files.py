@@ -1,6 +1,5 @@
 """A user's file of items, checked as a whole before anything is done with it. No Django here."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.identity import item_key
+from annotation.identity import bare_id, item_key
 from annotation.kinds import Kind, Question
 from annotation.kinds.spec import accept
 from annotation.option_names import allowed_values, option_named
@@ -89,10 +88,6 @@ def read_items(
 
 def max_length(kind: Kind) -> int:
     return MAX_TEXT_LENGTH if kind.is_known_by_id else MAX_FIELD_LENGTH
-
-
-def bare_id(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip()
 
 
 def id_key(external_id: str) -> str:

@@ -34,3 +34,12 @@ SETS = register(
         "sets", gettext_noop("Sets to rank"), "annotation.ranking.sets.run_sets", "annotation/imported.html", "items"
     )
 )
+WORKBOOK = register(
+    JobKind(
+        "workbook",
+        gettext_noop("Spreadsheet"),
+        "annotation.workbooks.write_workbook",
+        "annotation/workbook_written.html",
+        "results",
+    )
+)

@@ -6,8 +6,8 @@ import pandas as pd
 
 from annotation.answer_files import AnswerFile, label_identity
 from annotation.answer_scales import choose_scales
-from annotation.identity import item_key
-from annotation.item_files import MAX_ID_LENGTH, MAX_TEXT_LENGTH, bare_id, id_key
+from annotation.identity import bare_id, item_key
+from annotation.item_files import MAX_ID_LENGTH, MAX_TEXT_LENGTH, id_key
 from annotation.judgment_files import JudgmentFile
 from annotation.kinds import CHOICE, Option, Question
 from annotation.models import Task

@@ -8,8 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.identity import item_key
-from annotation.item_files import bare_id
+from annotation.identity import bare_id, item_key
 from projects.errors import Refusal
 from projects.tables.cells import cell_text, excerpt, parse_number
 from projects.tables.table import Table

@@ -26,7 +26,6 @@ class GradedItem:
 class Report:
     standing: str
     attempt: Attempt | None
-    attempts_used: int
     can_retake: bool
     graded: list[GradedItem]
 
@@ -83,7 +82,7 @@ def report_for(member: Membership, task: Task) -> Report:
     judgments = _judgments(latest) if latest and latest.score is not None else []
     graded = [GradedItem(each.assignment.item, each.answers, bool(each.assignment.is_correct)) for each in judgments]
     can_retake = standing == Standing.FAILED and len(attempts) < task.max_attempts and bool(_draw(member, task))
-    return Report(standing, latest, len(attempts), can_retake, graded)
+    return Report(standing, latest, can_retake, graded)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from annotation.job_kinds import JUDGMENTS
+from annotation.workbooks import discard_workbooks
 from crowd.models import Erasure, Participant
 from crowd.numbering import numbered_name
 from projects import members
@@ -31,6 +32,7 @@ def erase(lead: Membership, member: Membership) -> None:
     if not Erasure.objects.get_or_create(member=member)[1]:
         return
     _strike_from_imports(member)
+    discard_workbooks(lead.project)
     members.leave(member)
     Participant.objects.filter(member=member).update(outside_id="", id_digest="", session_digest="")
     if member.user:

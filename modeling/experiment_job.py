@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.utils.translation import gettext
 
 from modeling.comparison import comparison_of
@@ -15,7 +16,7 @@ from modeling.learners import learner_of
 from modeling.learners.base import Watch
 from modeling.models import Experiment, Run
 from modeling.release_splits import Splits
-from modeling.runs import files_of, train_run
+from modeling.runs import can_train, files_of, train_run
 from projects.errors import Refusal, gettext_noop
 from projects.jobs.queueing import call_assistant, dismiss_assistants
 from projects.jobs.running import LOST_DATABASE, RunningJob, failure_text
@@ -41,7 +42,7 @@ def run_experiment(running: RunningJob) -> None:
 
 
 def _lead(running: RunningJob, experiment: Experiment) -> None:
-    splits, runs = learner_of(experiment.task).splits(experiment.task, experiment.release), experiment.runs
+    splits, runs = _splits(running, experiment), experiment.runs
     total = runs.count()
     while left := runs.waiting().count():
         progress = portion(running.progress, 1 - left / total, 1 - (left - 1) / total)
@@ -64,11 +65,23 @@ def _lead(running: RunningJob, experiment: Experiment) -> None:
 
 
 def _assist(running: RunningJob, experiment: Experiment) -> None:
-    splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
+    splits = _splits(running, experiment)
     while not running.others_are_waiting() and (run := _take_run(running, experiment)):
         _attempt(running, experiment, run, splits, running.progress)
     with running.completing() as result:
         result.update(experiment=experiment.pk)
+
+
+def _splits(running: RunningJob, experiment: Experiment) -> Splits:
+    """The same for every run, though labelling goes on. Else the runs would not compare."""
+    if experiment.splits:
+        with experiment.splits.open("rb") as file:
+            return Splits.unpacked(file.read())
+    splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
+    if experiment.release is None and can_train(splits):
+        with running.committing():
+            experiment.splits.save("models/splits.json", ContentFile(splits.packed()))
+    return splits
 
 
 def _take_run(running: RunningJob, experiment: Experiment) -> Run | None:

@@ -14,6 +14,8 @@ class Experiment(models.Model):
 
     task = models.ForeignKey(Task, on_delete=models.PROTECT, related_name="experiments")
     release = models.ForeignKey(Release, null=True, on_delete=models.PROTECT, related_name="experiments")
+    # For a kind of task that has no releases: its splits as they were when the first run began.
+    splits = models.FileField(blank=True)
     study = models.CharField(max_length=32, blank=True)
     job = models.OneToOneField(Job, on_delete=models.PROTECT, related_name="experiment")
     created_at = models.DateTimeField(default=timezone.now)

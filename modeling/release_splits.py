@@ -18,6 +18,14 @@ class Splits:
     predicates: dict[str, Any] = field(default_factory=dict)
     """The release's `predicates.json`."""
 
+    def packed(self) -> bytes:
+        return json.dumps([part.to_dict("list") for part in (self.train, self.dev, self.test)]).encode()
+
+    @classmethod
+    def unpacked(cls, content: bytes) -> "Splits":
+        train, dev, test = map(pd.DataFrame, json.loads(content))
+        return cls(train, dev, test)
+
 
 def splits_of(release: Release) -> Splits:
     """The target, as 0 or 1, is `label`. Train also has the other questions' scores."""

@@ -22,7 +22,7 @@ from annotation.api.serializers import (
     UploadSerializer,
 )
 from annotation.cards import fields_of
-from annotation.models import Item, Task
+from annotation.models import Item, Judgment, Task
 from annotation.project_templates import apply_template
 from annotation.ranking.sets import start_sets
 from annotation.views.downloads import judgments_csv, results_csv
@@ -103,7 +103,7 @@ class Agreement(APIView):
     def get(self, request: Request, task_id: int) -> Response:
         """Agreement for each question. An undefined statistic is null, with its reason."""
         _, task = led_task(request, task_id)
-        simulated = task.seats.filter(member__is_simulated=True).exists()
+        simulated = Judgment.objects.counted(task).filter(assignment__member__is_simulated=True).exists()
         return Response({"questions": task_agreement(task), "simulated": simulated})
 
 

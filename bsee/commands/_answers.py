@@ -51,7 +51,11 @@ def read_polls(
     file = read_answers(answers)
     scales = choose_scales(file, scale, order)
     say_notes(file)
-    return file, polls_in(file, scales, read_gold(gold, file, scales) if gold else {})
+    truth, rows = read_gold(gold, file, scales) if gold else ({}, [])
+    if gold and rows:
+        note = f"an item or a question that nobody answered is skipped; {len(rows):,} found ({_rows(rows)})."
+        click.echo(f"{gold.name}: {note}", err=True)
+    return file, polls_in(file, scales, truth)
 
 
 def say_notes(file: "AnswerFile") -> None:

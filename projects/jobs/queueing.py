@@ -28,10 +28,14 @@ def start_job(lead: Membership, kind: JobKind, params: dict[str, Any], upload: "
         language=translation.get_language() or "en",
     )
     if upload is not None:
-        job.upload.save(f"uploads/{uuid.uuid4().hex}", upload, save=False)
+        job.upload.save(job_file_name(), upload, save=False)
     job.save()
     wake_worker(job)
     return job
+
+
+def job_file_name() -> str:
+    return f"uploads/{uuid.uuid4().hex}"
 
 
 def call_assistant(job: Job) -> None:

@@ -132,6 +132,11 @@ def test_gold_is_read_however_it_was_saved(run, tmp_path, name, content):
     assert read()[1] == ["x", "no", "1.0000"]
 
 
+def test_gold_that_matches_no_answer_is_named(run):
+    result = run("aggregate", VOTES, gold=[["item", "label"], ["x", "no"], ["z", "yes"]])
+    assert (result.exit_code, "nobody answered is skipped; 1 found (row 3)" in result.stderr) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("gold", "message"),
     [

@@ -5,6 +5,7 @@ from annotation.models import Item
 from modeling.learners.relation import sentences_of, split_of
 from modeling.models import Run
 from modeling.relation.marking import Sentence
+from projects.jobs.running import run_job
 from tests.candidates.steps import result_of
 from tests.modeling.made_up import run_round
 from tests.relation.made_up import EVENTS, PRODUCTS, guide, learn_fast, mined, read_truly, relation_in
@@ -55,7 +56,7 @@ def test_without_labels_a_round_sends_sentences_about_different_concepts(site, t
 
 
 def test_a_round_learns_and_its_choices_stay_out_of_test(site, task):
-    site.ada.upload(task, labelled(80))
+    site.ada.upload(task, labelled(200))
     site.ada.upload(task, [{"text": f"跳舞需要{each}。", "subject": "跳舞", "object": each} for each in PRODUCTS])
     mined(site, task)
     job = run_round(site, task, 40, strategy="find")
@@ -112,3 +113,15 @@ def test_runs_that_were_tested_on_different_rows_are_compared_group_by_group(sit
     later.save()
     rows = site.ada.browser().get(f"/experiments/{job['experiment']}/").context["groups"]
     assert [rates[1] for _, _, rates in rows] == [None, 0.37]
+
+
+def test_all_runs_of_an_experiment_get_the_rows_that_its_first_one_had(site, task):
+    site.ada.upload(task, labelled(40))
+    asked = {"models": [{"model": "mtb", "max_steps": 1}], "seeds": [0, 1]}
+    job, _ = (site.ada.post(f"tasks/{task}/experiments/", asked) for _ in range(2))
+    run_job(job["id"])
+    site.ada.upload(task, labelled(200))
+    result_of(site.ada.finish(job))
+    first, second = Run.objects.filter(experiment=job["experiment"]).order_by("pk")
+    assert (first.trained_on, first.metrics["test"]["items"]) == (second.trained_on, second.metrics["test"]["items"])
+    assert Run.objects.exclude(experiment=job["experiment"]).earliest("pk").trained_on > first.trained_on

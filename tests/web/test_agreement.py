@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from annotation.kinds import SALIENCE
 from bsee.cli import main
-from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, triples, true_answers, wrong_answers
+from tests.fixtures import NOT_SALIENT, SALIENT, gold_triples, run_jobs, triples, true_answers, wrong_answers
 
 
 def agreement(site, task):
@@ -74,3 +74,22 @@ def test_progress_counts_what_is_judged_and_what_is_left(site):
     site.bo.work(task, true_answers, limit=2)
     site.cy.claim(task)
     assert "2 of 6 judgments, on 4 items" in site.ada.browser().get(f"/tasks/{task}/agreement/").text
+
+
+def test_a_large_tasks_spreadsheet_is_a_job_whose_file_does_not_outlive_an_erasure(site, monkeypatch):
+    monkeypatch.setattr("annotation.workbooks.QUICK_ROWS", 2)
+    task, other = site.task(triples(3)), site.task()
+    site.bo.work(task, SALIENT)
+    browser, path = site.ada.browser(), f"/tasks/{task}/workbook.xlsx"
+    assert "in the background" in browser.get(path).text
+    page = browser.post(path).url
+    assert browser.post(path).url == page
+    run_jobs()
+    link = f"{path}?job={browser.get(page).context['job'].pk}"
+    assert link in browser.get(page).text
+    book = openpyxl.load_workbook(io.BytesIO(browser.get(link).getvalue()))
+    assert [cell.value for cell in book["judgments"]["E"]] == ["worker", "Bo", "Bo", "Bo"]
+    assert browser.get(link.replace(f"/{task}/", f"/{other}/")).status_code == 404
+
+    site.ada.post(f"projects/{site.project}/members/{site.bo.id}/erase/")
+    assert (browser.get(link).status_code, "no longer kept" in browser.get(page).text) == (404, True)
