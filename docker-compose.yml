@@ -27,8 +27,8 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
-    shm_size: 512m
-    command: [postgres, -c, max_connections=200, -c, jit=off]
+    shm_size: 1g
+    command: [postgres, --max_connections=200, --jit=off, --shared_buffers=512MB, --work_mem=64MB, --max_wal_size=2GB]
     environment:
       POSTGRES_USER: bsee
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one of letters and digits}

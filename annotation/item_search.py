@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, TextField
+from django.db.models import Case, Exists, F, FilteredRelation, OuterRef, Q, TextField, Value, When
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
@@ -60,11 +60,9 @@ def find_items(
         items = items.alias(origin=_text("source", "provenance")).filter(origin=origin)
     if label:
         items = items.alias(answer=answer_to(label[0])).filter(answer=label[1])
-    for each in PRECEDENCE if source else ():
-        labelled = _has_label(each, answers__has_key=task.spec.target)
-        items = items.filter(labelled if each == source else ~labelled)
-        if each == source:
-            break
+    if source:
+        sources = (When(**{f"{each}__answers__has_key": task.spec.target}, then=Value(each)) for each in PRECEDENCE)
+        items = items.alias(labelled_by=Case(*sources, default=Value(UNLABELLED))).filter(labelled_by=source)
     match state:
         case "disputed":
             items = disputed(items)

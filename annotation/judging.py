@@ -12,20 +12,25 @@ from projects.errors import Conflict, Refusal
 from projects.models import Membership
 from projects.prepared import fetch
 
+LONGEST_ITEM_SECONDS = 120
+
 LOCK = """
 SELECT state, revision, attempt_id, is_check, is_correct, item_id,
        (SELECT content::json FROM annotation_item WHERE id = item_id)
 FROM annotation_assignment WHERE id = %s FOR NO KEY UPDATE
 """
 
-SAVE = """
+# The desk reports each answer's seconds. For a client that does not, the time since the previous answer stands in.
+SAVE = f"""
 WITH saved AS (
     UPDATE annotation_assignment
     SET revision = revision + 1, state = 'answered', answered_at = coalesce(answered_at, clock_timestamp()),
         counts = counts OR state = 'open' AND attempt_id IS NULL AND NOT is_check
     WHERE id = %(assignment)s RETURNING id, revision, task_id, member_id
 ), seen AS (
-    UPDATE annotation_seat SET saved_at = clock_timestamp()
+    UPDATE annotation_seat SET saved_at = clock_timestamp(), active_seconds = active_seconds + least(
+        coalesce(%(seconds)s::float, extract(epoch FROM clock_timestamp() - saved_at), 0), {LONGEST_ITEM_SECONDS}
+    )
     WHERE (task_id, member_id) = (SELECT task_id, member_id FROM saved)
 )
 INSERT INTO annotation_judgment (assignment_id, revision, answers, seconds, instructions_version, created_at)

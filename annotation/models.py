@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import MD5
 from django.urls import reverse
 from django.utils import timezone
@@ -296,6 +296,8 @@ class Seat(models.Model):
     last_priority = models.BigIntegerField(db_default=0)
     last_item = models.BigIntegerField(db_default=0)
     saved_at = models.DateTimeField(null=True)
+    # Spent on answers, those of tests and revisions included, with pauses cut off.
+    active_seconds = models.FloatField(db_default=0)
     resumed_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -409,16 +411,24 @@ class StruckWord(models.Model):
         return self.folded_word
 
 
+def is_work(task: Task, item: str) -> Exists:
+    """That the outer row's `item` is neither gold nor retired. Those are few, so this is quicker than a join."""
+    return ~Exists(task.items.filter(Q(gold__isnull=False) | Q(is_retired=True), pk=OuterRef(item)))
+
+
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def current(self) -> "JudgmentQuerySet":
         return self.filter(assignment__state=Assignment.State.ANSWERED, revision=F("assignment__revision"))
 
     def of_work(self, task: Task) -> "JudgmentQuerySet":
-        return self.current().filter(assignment__task=task, assignment__item__gold__isnull=True)
+        """Those that count, and the late ones."""
+        return self.current().filter(
+            is_work(task, "assignment__item"), assignment__task=task, assignment__is_set_aside=False
+        )
 
     def counted(self, task: Task) -> "JudgmentQuerySet":
         """The judgments behind every statistic, export and label."""
-        return self.of_work(task).filter(assignment__counts=True, assignment__item__is_retired=False)
+        return self.of_work(task).filter(assignment__counts=True)
 
 
 class Judgment(models.Model):

@@ -6,7 +6,7 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
 from django.db.models.functions import Least
 
 from annotation.adaptive_overlap import Spending, spending_of
-from annotation.models import Assignment, Label, Seat, Task
+from annotation.models import Assignment, Label, Seat, Task, is_work
 from projects.models import Membership
 
 
@@ -35,9 +35,10 @@ def tally(task: Task) -> TaskTally:
         bank=Count("pk", filter=Q(gold__isnull=False, is_retired=False)),
         free=Sum(F("wanted") - Least("taken", "wanted"), default=0),
     )
-    work = task.assignments.filter(item__gold__isnull=True, item__is_retired=False)
+    work = task.assignments.filter(is_work(task, "item"))
+    simulated = list(task.project.members.filter(is_simulated=True).values_list("pk", flat=True))
     judged = work.filter(state=Assignment.State.ANSWERED, counts=True).aggregate(
-        all=Count("pk"), simulated=Count("pk", filter=Q(member__is_simulated=True))
+        all=Count("pk"), simulated=Count("pk", filter=Q(member__pk__any=simulated))
     )
     leased = work.filter(state=Assignment.State.OPEN).count()
     imported = task.items.work().filter(labels__source=Label.Source.IMPORTED).count()

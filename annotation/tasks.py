@@ -69,8 +69,9 @@ def change_settings(lead: Membership, task: Task, **settings: Any) -> None:
         regrade_checks(task)
     if changed.keys() & DEMAND_SETTINGS:
         # What doubt has called for, and nobody has begun, is decided again under the new settings.
-        unbegun = task.items.filter(doubt_overlap__gt=F("taken"))
-        task.items.filter(pk__any=task.items.locked_ids()).filter(pk__in=unbegun).update(doubt_overlap=F("taken"))
+        if task.items.filter(doubt_overlap__gt=0).exists():
+            locked = task.items.filter(pk__any=task.items.locked_ids())
+            locked.filter(doubt_overlap__gt=F("taken")).update(doubt_overlap=F("taken"))
         derive_demand(task, task.items.all())
         draw_sample(task)
 

@@ -10,7 +10,6 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Assignment, Standing, Task
-from annotation.work_time import active_seconds
 from crowd.gold_records import gold_records
 from crowd.models import Erasure, Participant
 from projects.models import Membership
@@ -64,7 +63,8 @@ def work_report(task: Task) -> list[Work]:
     participants = {each.member_id: each for each in Participant.objects.filter(study__task=task).defer("consent_text")}
     standings = {seat.member_id: seat.standing_now for seat in task.seats.all()}
     erased = set(Erasure.objects.filter(member__project=task.project_id).values_list("member", flat=True))
-    counts, seconds, records = _counts_by_member(task), active_seconds(task), gold_records(task)
+    counts, records = _counts_by_member(task), gold_records(task)
+    seconds = dict(task.seats.values_list("member", "active_seconds"))
     report = []
     members = Membership.objects.filter(pk__any=[*participants, *standings], is_simulated=False)
     for member in members.exclude(role=Membership.Role.IMPORTED).order_by("pk"):

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from annotation import qualification
 from annotation.access import joined_task
 from annotation.cards import answer_texts, cards_of, leases_of, readings_of
+from annotation.judging import LONGEST_ITEM_SECONDS
 from annotation.models import Assignment, Attempt, Standing
 from annotation.tallies import items_left_for
-from annotation.work_time import LONGEST_ITEM_SECONDS, active_seconds
 
 HISTORY = 30
 # Preloaded, so that a slow connection fetches them together and not one import after another.
@@ -43,7 +43,7 @@ def desk(request: HttpRequest, task_id: int) -> HttpResponse:
         "finishUrl": member.allowance.finish_path if member.is_participant else None,
         "answered": done,
         "total": rules.size if rules else done + items_left_for(member, task),
-        "seconds": active_seconds(task, member).get(member.pk, 0),
+        "seconds": task.seats.filter(member=member).values_list("active_seconds", flat=True).first() or 0,
         "longestItem": LONGEST_ITEM_SECONDS,
         "history": cards_of(task, recent[::-1]),
     }

@@ -25,6 +25,10 @@ SETTINGS = {
     "port": home.DATABASE_PORT,
     "max_connections": 200,
     "jit": "off",  # compiling costs more than any of our queries takes
+    # With the defaults, the sorts and joins of 600,000 judgments spill to the disk. Only what is used is taken.
+    "shared_buffers": "512MB",
+    "work_mem": "64MB",
+    "max_wal_size": "2GB",
 }
 START_SECONDS = 300  # recovery after a crash replays the log first
 STOP_SECONDS = 20

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Item
 from modeling.learners.relation import sentences_of, split_of
@@ -7,6 +8,7 @@ from modeling.models import Run
 from modeling.relation.marking import Sentence
 from projects.jobs.running import run_job
 from tests.candidates.steps import result_of
+from tests.fixtures import csv_bytes
 from tests.modeling.made_up import run_round
 from tests.relation.made_up import EVENTS, PRODUCTS, guide, learn_fast, mined, read_truly, relation_in
 
@@ -56,7 +58,7 @@ def test_without_labels_a_round_sends_sentences_about_different_concepts(site, t
 
 
 def test_a_round_learns_and_its_choices_stay_out_of_test(site, task):
-    site.ada.upload(task, labelled(200))
+    site.ada.upload(task, labelled(80))
     site.ada.upload(task, [{"text": f"跳舞需要{each}。", "subject": "跳舞", "object": each} for each in PRODUCTS])
     mined(site, task)
     job = run_round(site, task, 40, strategy="find")
@@ -120,7 +122,8 @@ def test_all_runs_of_an_experiment_get_the_rows_that_its_first_one_had(site, tas
     asked = {"models": [{"model": "mtb", "max_steps": 1}], "seeds": [0, 1]}
     job, _ = (site.ada.post(f"tasks/{task}/experiments/", asked) for _ in range(2))
     run_job(job["id"])
-    site.ada.upload(task, labelled(200))
+    more = {"file": SimpleUploadedFile("more.csv", csv_bytes(labelled(80)))}
+    run_job(site.ada.request("post", f"tasks/{task}/imports/", more, format="multipart")["id"])
     result_of(site.ada.finish(job))
     first, second = Run.objects.filter(experiment=job["experiment"]).order_by("pk")
     assert (first.trained_on, first.metrics["test"]["items"]) == (second.trained_on, second.metrics["test"]["items"])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from annotation.models import Assignment, Item, Judgment
+from annotation.models import Assignment, Item, Judgment, Seat
 from bsee import home
 from bsee.backups import restoring, writing
 from bsee.embedded.site import migrate_schema
@@ -106,6 +106,7 @@ def test_what_the_first_version_stored_opens_whole(site, settings, tmp_path):
     assert Counter(row["worker"] for row in judgments if row["question"] == "salience") == {"Bo": 12, "Cy": 12}
     assert ada.get(f"tasks/{task}/agreement/")["questions"]["salience"]["fleiss_kappa"] == 1
     assert hashlib.sha256(ada.get(f"releases/{release['id']}/archive/")).hexdigest() == release["sha256"]
+    assert all(Seat.objects.filter(member__name=name, active_seconds__gt=0).exists() for name in ("Bo", "Cy"))
     assert [item["subject"] for item in ada.work(task)] == ["雨鞋 12", "雨鞋 13"]
 
 

@@ -116,6 +116,7 @@ def test_a_removed_person_can_be_set_aside_and_only_by_a_lead_and_once(site):
     with pytest.raises(Conflict):
         seats.set_aside(lead(), seat_of(site.bo))
     assert len(site.cy.claim(task)) == 1
+    assert site.ada.judgments(task, "?surplus=true") == []
 
 
 def test_a_pause_frees_the_leases_and_keeps_the_judgments(site):
