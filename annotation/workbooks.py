@@ -7,9 +7,10 @@ from annotation.importing import discard_upload
 from annotation.job_kinds import WORKBOOK
 from annotation.models import Task
 from projects.errors import gettext_noop
-from projects.jobs.queueing import job_file_name, start_job
+from projects.jobs.queueing import start_job
 from projects.jobs.running import RunningJob
 from projects.models import Job, Membership, Project
+from projects.storage import unused_name
 
 QUICK_ROWS = 5_000
 
@@ -26,7 +27,8 @@ def start_workbook(lead: Membership, task: Task) -> Job:
 def write_workbook(running: RunningJob) -> None:
     running.progress(gettext_noop("Writing the spreadsheet"), 0)
     file = running.job.upload
-    file.save(job_file_name(), ContentFile(exporting.workbook(Task.objects.get(pk=running.params["task"]))), save=False)
+    content = exporting.workbook(Task.objects.get(pk=running.params["task"]))
+    file.save(unused_name("workbooks/", ".xlsx"), ContentFile(content), save=False)
     try:
         with running.completing():
             Job.objects.filter(pk=running.job.pk).update(upload=file.name)

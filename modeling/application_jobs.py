@@ -28,6 +28,7 @@ from modeling.split_files import TARGET
 from projects.errors import gettext_noop
 from projects.jobs.running import RunningJob
 from projects.progress import portion
+from projects.storage import unused_name
 
 PREVIEW_ROWS = 12
 
@@ -89,7 +90,7 @@ def _knowledge(running: RunningJob, task: Task) -> Iterator[Knowledge]:
 
 def _finish(running: RunningJob, task: Task, rows: pd.DataFrame, figures: dict[str, Any]) -> None:
     running.progress(gettext_noop("Writing the files"), 0.9)
-    data, workbook = (ContentFile(table_bytes(rows, suffix), f"results{suffix}") for suffix in (".jsonl", ".xlsx"))
+    data, workbook = (ContentFile(table_bytes(rows, end), unused_name(suffix=end)) for end in (".jsonl", ".xlsx"))
     with running.completing() as result:
         output = Output.objects.create(task=task, job=running.job, data=data, workbook=workbook)
         first_rows = {"columns": list(rows.columns), "rows": cells_of(rows.head(PREVIEW_ROWS))}

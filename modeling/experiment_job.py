@@ -22,6 +22,7 @@ from projects.jobs.queueing import call_assistant, dismiss_assistants
 from projects.jobs.running import LOST_DATABASE, RunningJob, failure_text
 from projects.models import Job
 from projects.progress import Progress, portion
+from projects.storage import unused_name
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +81,7 @@ def _splits(running: RunningJob, experiment: Experiment) -> Splits:
     splits = learner_of(experiment.task).splits(experiment.task, experiment.release)
     if experiment.release is None and can_train(splits):
         with running.committing():
-            experiment.splits.save("models/splits.json", ContentFile(splits.packed()))
+            experiment.splits.save(unused_name("models/", ".json"), ContentFile(splits.packed()))
     return splits
 
 

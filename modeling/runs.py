@@ -26,6 +26,7 @@ from modeling.models import Run
 from modeling.release_splits import Splits
 from projects.errors import Refusal, gettext_noop
 from projects.progress import portion
+from projects.storage import unused_name
 from projects.tables.writing import jsonl_bytes
 
 LIBRARIES = ("bsee", "torch", "transformers", "scikit-learn", "numpy")
@@ -99,8 +100,9 @@ def _store_files(run: Run, trained: Trained) -> None:
         with zipfile.ZipFile(packed, "w") as archive:
             for path in sorted(folder.rglob("*")):
                 archive.write(path, path.relative_to(folder))
-        run.archive.save("models/model.zip", File(packed), save=False)
-    run.predictions.save("models/test.jsonl", ContentFile(jsonl_bytes(_records(trained.predictions))), save=False)
+        run.archive.save(unused_name("models/", ".zip"), File(packed), save=False)
+    predictions = ContentFile(jsonl_bytes(_records(trained.predictions)))
+    run.predictions.save(unused_name("models/", ".jsonl"), predictions, save=False)
 
 
 @contextmanager

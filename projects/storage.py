@@ -1,6 +1,7 @@
 import os
 import shutil
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,11 @@ class DurableStorage(FileSystemStorage):
             self.delete(name)
             raise Refusal("The file could not be stored: {cause}.", cause=error.strerror or error) from error
         return name
+
+
+def unused_name(prefix: str = "", suffix: str = "") -> str:
+    """In a bucket, two workers that both found a name free would write over each other."""
+    return f"{prefix}{uuid.uuid4().hex}{suffix}"
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Starting, cancelling and retrying jobs."""
 
-import uuid
 from typing import Any
 
 from celery import current_app
@@ -15,6 +14,7 @@ from projects.audit import log_action
 from projects.errors import Conflict
 from projects.jobs.kinds import JOB_KINDS, JobKind
 from projects.models import Job, Membership
+from projects.storage import unused_name
 
 
 def start_job(lead: Membership, kind: JobKind, params: dict[str, Any], upload: "File[Any] | None" = None) -> Job:
@@ -28,14 +28,10 @@ def start_job(lead: Membership, kind: JobKind, params: dict[str, Any], upload: "
         language=translation.get_language() or "en",
     )
     if upload is not None:
-        job.upload.save(job_file_name(), upload, save=False)
+        job.upload.save(unused_name("uploads/"), upload, save=False)
     job.save()
     wake_worker(job)
     return job
-
-
-def job_file_name() -> str:
-    return f"uploads/{uuid.uuid4().hex}"
 
 
 def call_assistant(job: Job) -> None:

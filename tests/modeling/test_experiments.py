@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from django.core.files.storage import InMemoryStorage
 
 from bsee.cli import main
 from modeling import experiment_job
@@ -127,6 +128,15 @@ def test_a_second_worker_takes_other_runs_and_what_it_leaves_is_finished(site, t
     assert seen == ["running", "done", "running", "queued"]
     assert trained == [(0, True), (1, False), (2, False), (3, True), (2, True)]
     assert not Job.objects.unfinished().exists()
+
+
+def test_runs_do_not_rely_on_the_store_to_keep_their_files_apart(site, settings, monkeypatch):
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
+    # As a bucket answers two workers that ask at the same time.
+    monkeypatch.setattr(InMemoryStorage, "get_available_name", lambda self, name, max_length=None: name)
+    site.ada.release(task := site.task(learnable(60)))
+    assert site.ada.finish(start(site, task, models=["quick"], seeds=[0, 1]))["state"] == "done"
+    assert len({name for names in Run.objects.values_list("archive", "predictions") for name in names}) == 4
 
 
 def test_cancelling_an_experiment_stops_its_assistants_too(site, task, monkeypatch):
