@@ -12,14 +12,12 @@ from annotation.access import joined_task
 from annotation.flags import flags_of
 from annotation.forms import NewTaskForm
 from annotation.kinds import CHOICE
-from annotation.models import Task
 from annotation.project_templates import PROJECT_TEMPLATES, apply_template
 from annotation.tallies import items_left_for, tally, work_by_seat
 from annotation.tasks import create_task
 from annotation.views.shortcuts import task_page
 from bsee.demo.starting import start_demo
-from bsee.next_steps import steps_for
-from crowd.models import Study
+from bsee.next_steps import checklist_for, most_pressing, short_team, task_groups
 from projects.access import member_of, user_of
 from projects.forms import described
 from projects.members import create_project
@@ -83,8 +81,17 @@ def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
     if form.is_valid():
         task = create_task(member, **form.cleaned_data)
         return redirect("questions", task.pk) if task.kind == CHOICE.key else redirect(task)
-    context = {"project": project, "form": form, "tasks": [(task, tally(task)) for task in tasks]}
-    return render(request, "site/project.html", context | {"jobs": project.jobs.needing_attention()})
+    tallies = {task: tally(task) for task in tasks}
+    checklists = [checklist_for(group, tallies) for group in task_groups(tasks)]
+    context = {
+        "project": project,
+        "form": form,
+        "tasks": [(task, tallies[task], each) for each in checklists for task in each.tasks],
+        "checklist": most_pressing(checklists, tallies),
+        "has_several": len(checklists) > 1,
+        "jobs": project.jobs.needing_attention(),
+    }
+    return render(request, "site/project.html", context)
 
 
 @login_required
@@ -92,23 +99,16 @@ def task_overview(request: HttpRequest, task_id: int) -> HttpResponse:
     member, task = joined_task(request, task_id)
     if not member.is_lead:
         return redirect("desk", task_id)
-    figures = tally(task)
-    steps = steps_for(task, figures)
+    group = next(group for group in task_groups(list(task.project.tasks.order_by("pk"))) if task in group)
+    tallies = {each: tally(each) for each in group}
     return task_page(
         request,
         "site/task.html",
         task,
-        tally=figures,
-        steps=steps,
-        next_step=next((step for step in steps if not step.done and not step.optional), None),
+        tally=tallies[task],
+        checklist=checklist_for(group, tallies),
         open_flags=flags_of(task).filter(is_resolved=False).count(),
         people=work_by_seat(task),
-        short_team=_short_team(task) if figures.remaining else 0,
+        short_team=short_team(task) if tallies[task].remaining else None,
         jobs=task.project.jobs.needing_attention().filter(params__task=task.pk),
     )
-
-
-def _short_team(task: Task) -> int:
-    """The number of annotators, if they are too few to finish an item and no crowd is to come."""
-    team = task.project.members.annotators().count()
-    return team if team < task.overlap and not Study.objects.filter(task=task).exists() else 0

@@ -11,7 +11,7 @@ async function keepFresh() {
 async function refresh(region) {
   const response = await fetch(location.href);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
-  if (!fresh) return;
+  if (!fresh || region.querySelector("details[open]")) return;
   // Forms differ on every load by their CSRF token alone. Swapping them would swallow a click.
   for (const token of fresh.querySelectorAll("[name=csrfmiddlewaretoken]")) {
     token.value = document.querySelector("[name=csrfmiddlewaretoken]")?.value ?? token.value;
