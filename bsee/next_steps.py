@@ -119,7 +119,9 @@ def _task_steps(at: Standing) -> list[Step]:
     results = Step(_("Look at the results"), _("They download as a table."), at.url("results"))
     return [
         _importing(at),
-        *_preparing(at),
+        _checking_predicates(at),
+        _planning(at),
+        _qualifying(at),
         _inviting([at], at.is_finished or at.has_release),
         *_judging(at),
         *_publishing(at),
@@ -130,13 +132,14 @@ def _task_steps(at: Standing) -> list[Step]:
 def _event_steps(words: Standing | None, events: Standing, nouns: Standing | None) -> list[Step]:
     everyone = [each for each in (words, events, nouns) if each]
     is_past = events.has_release or (events.is_finished and not any(each.is_collecting for each in everyone))
-    inviting = _inviting([each for each in everyone if each.is_collecting] or [words or events], is_past)
+    inviting = _inviting([each for each in everyone if each.is_collecting] or everyone, is_past)
     # A lead who brings events has no use for the writers.
     if words and (words.tally.items or not events.tally.items):
-        vocabulary, *writing = _building(words, events)
-        start = [vocabulary, inviting, *writing, *_preparing(events)]
+        vocabulary, writing, joining = _building(words, events)
+        # The test comes first: the writers would be given events at once, and then never take it.
+        start = [vocabulary, inviting, writing, _qualifying(events), joining, _planning(events)]
     else:
-        start = [_importing(events), *_preparing(events), inviting]
+        start = [_importing(events), _planning(events), _qualifying(events), inviting]
     analysis = Step(
         _("Analyse the errors"),
         _("See what the bins put right, and which attribute to add."),
@@ -177,34 +180,37 @@ def _building(words: Standing, events: Standing) -> list[Step]:
     ]
 
 
-def _preparing(at: Standing) -> list[Step]:
-    """Each is offered for as long as it can still do good."""
+def _checking_predicates(at: Standing) -> Step:
+    return Step(
+        _("Check the predicates"),
+        _("A predicate's direction is fixed once people have judged it."),
+        reverse("predicates", args=[at.task.project_id]),
+        optional=True,
+        applies=at.task.kind == SALIENCE.key and at.is_untouched,
+    )
+
+
+def _planning(at: Standing) -> Step:
     has_plan = SplitPlan.objects.filter(task=at.task).exists()
-    return [
-        Step(
-            _("Check the predicates"),
-            _("A predicate's direction is fixed once people have judged it."),
-            reverse("predicates", args=[at.task.project_id]),
-            optional=True,
-            applies=at.task.kind == SALIENCE.key and at.is_untouched,
-        ),
-        Step(
-            _("Plan the split"),
-            _("Then only dev and test need several judgments."),
-            at.url("split-plan"),
-            has_plan,
-            optional=True,
-            applies="split-plan" in at.views and (has_plan or at.is_untouched),
-        ),
-        Step(
-            _("Add a qualification test"),
-            _("Gold items with explanations teach newcomers, and keep out guessers."),
-            at.url("qualification"),
-            at.tally.gold > 0,
-            optional=True,
-            applies="qualification" in at.views and (at.tally.gold > 0 or not at.is_finished),
-        ),
-    ]
+    return Step(
+        _("Plan the split"),
+        _("Then only dev and test need several judgments."),
+        at.url("split-plan"),
+        has_plan,
+        optional=True,
+        applies="split-plan" in at.views and (has_plan or at.is_untouched),
+    )
+
+
+def _qualifying(at: Standing) -> Step:
+    return Step(
+        _("Add a qualification test"),
+        _("Gold items with explanations teach newcomers, and keep out guessers."),
+        at.url("qualification"),
+        at.tally.gold > 0,
+        optional=True,
+        applies="qualification" in at.views and (at.tally.gold > 0 or not at.is_finished),
+    )
 
 
 def _inviting(working: Iterable[Standing], is_past: bool) -> Step:
