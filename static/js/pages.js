@@ -37,6 +37,11 @@ async function copy(button) {
   button.textContent = button.dataset.copied;
 }
 
+function showCurrentTab() {
+  const tab = document.querySelector('.tabs [aria-current="page"]');
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.copy) copy(target);
 });
@@ -52,4 +57,5 @@ document.addEventListener("change", ({ target }) => {
   target.reportValidity();
 });
 
+showCurrentTab();
 keepFresh();
