@@ -83,20 +83,18 @@ class Standing:
 
 
 def task_groups(tasks: list[Task]) -> list[list[Task]]:
-    """The first plausibility task goes with the first elicitation and landmark tasks, and any other stands alone."""
+    """The first plausibility task goes with the first elicitation and landmark tasks, and their added attributes."""
     firsts = {task.kind: task for task in reversed(tasks)}
     linked = [firsts[kind.key] for kind in (ELICITATION, PLAUSIBILITY, LANDMARKS) if kind.key in firsts]
     if PLAUSIBILITY.key not in firsts or len(linked) == 1:
         return [[task] for task in tasks]
+    linked += [task for task in tasks if task.extends_id == linked[-1].pk]
     return [linked, *([task] for task in tasks if task not in linked)]
 
 
 def checklist_for(group: list[Task], tallies: Mapping[Task, TaskTally]) -> Checklist:
-    by_kind = {task.kind: Standing(task, tallies[task]) for task in group}
-    if len(group) == 1:
-        steps = _task_steps(*by_kind.values())
-    else:
-        steps = _event_steps(by_kind.get(ELICITATION.key), by_kind[PLAUSIBILITY.key], by_kind.get(LANDMARKS.key))
+    standings = [Standing(task, tallies[task]) for task in group]
+    steps = _task_steps(*standings) if len(group) == 1 else _event_steps(standings)
     return Checklist(group, [step for step in steps if step.applies])
 
 
@@ -129,8 +127,9 @@ def _task_steps(at: Standing) -> list[Step]:
     ]
 
 
-def _event_steps(words: Standing | None, events: Standing, nouns: Standing | None) -> list[Step]:
-    everyone = [each for each in (words, events, nouns) if each]
+def _event_steps(everyone: list[Standing]) -> list[Step]:
+    by_kind = {each.task.kind: each for each in everyone if not each.task.extends_id}
+    words, events, nouns = by_kind.get(ELICITATION.key), by_kind[PLAUSIBILITY.key], by_kind.get(LANDMARKS.key)
     is_past = events.has_release or (events.is_finished and not any(each.is_collecting for each in everyone))
     inviting = _inviting([each for each in everyone if each.is_collecting] or everyone, is_past)
     # A lead who brings events has no use for the writers.
@@ -140,14 +139,9 @@ def _event_steps(words: Standing | None, events: Standing, nouns: Standing | Non
         start = [vocabulary, inviting, writing, _qualifying(events), joining, _planning(events)]
     else:
         start = [_importing(events), _planning(events), _qualifying(events), inviting]
-    analysis = Step(
-        _("Analyse the errors"),
-        _("See what the bins put right, and which attribute to add."),
-        events.url("error-analysis"),
-        analyses_of(events.task).exists(),
-    )
     binning = _binning(events, nouns) if nouns else []
-    return [*start, *_judging(events), *binning, *_publishing(events), analysis, _growing(events)]
+    analysing = _analysing(events, [each for each in everyone if each.task.extends_id])
+    return [*start, *_judging(events), *binning, *_publishing(events), *analysing, _growing(events)]
 
 
 def _importing(at: Standing) -> Step:
@@ -259,24 +253,40 @@ def _judging(at: Standing) -> list[Step]:
 
 
 def _binning(events: Standing, nouns: Standing) -> list[Step]:
-    is_done = nouns.is_finished or not nouns.task.is_open or (nouns.has_answers and events.has_release)
+    collecting = _collecting_bins(nouns, is_past=nouns.has_answers and events.has_release)
     has_asked = nouns.tally.items > 0 and PredictedBins.objects.filter(project=nouns.task.project_id).exists()
-    return [
-        Step(
-            _("Choose the nouns to bin"),
-            _("A model puts first the nouns that would settle most events."),
-            events.url("world-knowledge"),
-            is_done or has_asked,
+    choosing = Step(
+        _("Choose the nouns to bin"),
+        _("A model puts first the nouns that would settle most events."),
+        events.url("world-knowledge"),
+        collecting.done or has_asked,
+    )
+    return [choosing, collecting]
+
+
+def _collecting_bins(at: Standing, is_past: bool) -> Step:
+    return Step(
+        _("Collect the bins of “{task}”").format(task=at.task.title) if at.task.extends_id else _("Collect the bins"),
+        _("A fifth of the nouns goes a long way. Close “{task}” in its settings when you have enough.").format(
+            task=at.task.title
         ),
-        Step(
-            _("Collect the bins"),
-            _("A fifth of the nouns goes a long way. Close “{task}” in its settings when you have enough.").format(
-                task=nouns.task.title
-            ),
-            nouns.url("results"),
-            is_done,
-        ),
-    ]
+        at.url("results"),
+        is_past or at.is_finished or not at.task.is_open,
+    )
+
+
+def _analysing(events: Standing, attributes: list[Standing]) -> list[Step]:
+    """An added attribute wants its bins, and then another analysis."""
+    analysed_at = analyses_of(events.task).values_list("created_at", flat=True).first()
+    is_measured = [bool(analysed_at and analysed_at > each.task.created_at) for each in attributes]
+    analysis = Step(
+        _("Analyse the errors"),
+        _("See what the bins put right, and which attribute to add."),
+        events.url("error-analysis"),
+        analysed_at is not None and all(is_measured),
+    )
+    pairs = zip(attributes, is_measured, strict=True)
+    return [*(_collecting_bins(each, measured and each.has_answers) for each, measured in pairs), analysis]
 
 
 def _publishing(at: Standing) -> list[Step]:

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.attributes import add_attribute
 from annotation.kinds import KINDS
 from annotation.models import Task
 from annotation.tallies import tally
 from bsee.next_steps import checklist_for
 from modeling.models import Experiment, PredictedBins, Run
-from projects.models import Job
+from projects.models import Job, Membership
 from tests.fixtures import triples
 
 WORDS = {"typical": ["dog", "girl"], "atypical": ["robot"], "implausible": ["cloud"]}
@@ -35,6 +38,11 @@ def change(site, task, **settings):
 def record_experiment(task):
     experiment = Experiment.objects.create(task_id=task, job=Job.objects.first())
     Run.objects.create(task_id=task, experiment=experiment, archive="model.zip")
+
+
+def record_analysis(site, task):
+    job = site.ada.post(f"tasks/{task}/error-analyses/")
+    Job.objects.filter(pk=job["id"]).update(state=Job.State.DONE, result={})
 
 
 @pytest.fixture
@@ -80,8 +88,15 @@ def test_a_plausibility_project_is_led_across_its_three_tasks(site, linked):
     assert next_step(site) == "Run an experiment"
     record_experiment(events)
     assert next_step(site) == "Analyse the errors"
-    analysis = site.ada.post(f"tasks/{events}/error-analyses/")
-    Job.objects.filter(pk=analysis["id"]).update(state=Job.State.DONE)
+    record_analysis(site, events)
+    assert next_step(site) == "Add more items"
+
+    lead = Membership.objects.get(project=site.project, user=site.ada.user)
+    edibility = add_attribute(lead, Task.objects.get(pk=nouns), replace(KINDS["landmarks"].questions[0], key="edible"))
+    assert next_step(site) == f"Collect the bins of “{edibility.name}”"
+    site.bo.work(edibility.pk, {"edible": "ROCK"})
+    assert next_step(site) == "Analyse the errors"
+    record_analysis(site, events)
     assert next_step(site) == "Add more items"
 
 
