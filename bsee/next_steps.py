@@ -166,7 +166,7 @@ def _building(words: Standing, events: Standing) -> list[Step]:
             words.is_finished or has_events,
         ),
         Step(
-            _("Join them into events"),
+            _("Join the words into events"),
             _("They go to “{task}” for votes.").format(task=events.task.title),
             events.url("events") + "#joining",
             has_events,

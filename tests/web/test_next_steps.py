@@ -73,7 +73,7 @@ def test_a_plausibility_project_is_led_across_its_three_tasks(site, linked):
     site.ada.upload(words, [{"verb": verb, "slot": slot} for verb in ("eat", "cut") for slot in ("subject", "object")])
     assert next_step(site) == "Collect subjects and objects"
     site.bo.work(words, WORDS)
-    assert next_step(site) == "Join them into events"
+    assert next_step(site) == "Join the words into events"
     site.ada.finish(site.ada.post(f"tasks/{events}/events/", {"count": 20}))
     assert next_step(site) == "Watch the agreement"
     site.bo.work(events, lambda item: {"plausible": "no" if "cloud" in item.values() else "yes"})
