@@ -411,9 +411,9 @@ class StruckWord(models.Model):
         return self.folded_word
 
 
-def is_work(task: Task, item: str) -> Exists:
+def is_work(task: Task, item: str) -> Q:
     """That the outer row's `item` is neither gold nor retired. Those are few, so this is quicker than a join."""
-    return ~Exists(task.items.filter(Q(gold__isnull=False) | Q(is_retired=True), pk=OuterRef(item)))
+    return Q(~Exists(task.items.filter(Q(gold__isnull=False) | Q(is_retired=True), pk=OuterRef(item))))
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -139,8 +140,14 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
 
     def needing_attention(self, *kinds: str) -> "JobQuerySet":
-        """Those under way, and those that failed in the last day."""
-        failed = self.filter(state=Job.State.FAILED, touched_at__gt=timezone.now() - timedelta(days=1))
+        """Those under way, and those that failed in the last day, unless their lead has started another since."""
+        since = Job.objects.filter(
+            created_by=OuterRef("created_by"),
+            kind__in=kinds or [OuterRef("kind")],
+            params__task=OuterRef("params__task"),
+            created_at__gt=OuterRef("touched_at"),
+        )
+        failed = self.filter(~Exists(since), state=Job.State.FAILED, touched_at__gt=timezone.now() - timedelta(days=1))
         jobs = (self.unfinished() | failed).filter(assists=None)
         return (jobs.filter(kind__in=kinds) if kinds else jobs).order_by("-pk")
 

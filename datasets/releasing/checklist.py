@@ -69,8 +69,8 @@ def checklist(selection: Selection, statistics: dict[str, Any], options: Options
     released = selection.released
     leaks = find_leaks(released, options.split)
     copies = released[loose_keys(released).duplicated()]
-    agreement = {key: _agreement(found) for key, found in statistics["agreement"].items()}
-    low = [f"{key} ({value:z.2f})" for key, value in agreement.items() if value is not None and value < LOW_KAPPA]
+    agreement = [(key, *_agreement(found)) for key, found in statistics["agreement"].items()]
+    low = [f"{key} ({name} {value:z.2f})" for key, name, value in agreement if value is not None and value < LOW_KAPPA]
     empty = [
         name for name, ratio in zip(SPLITS, options.ratios, strict=True) if ratio and not statistics["sizes"][name]
     ]
@@ -88,10 +88,9 @@ def checklist(selection: Selection, statistics: dict[str, Any], options: Options
     ]
 
 
-def _agreement(found: dict[str, Any]) -> float | None:
+def _agreement(found: dict[str, Any]) -> tuple[str, float | None]:
     """Kappa would count neighbouring answers on a scale as plain disagreement."""
-    figure: float | None = found["alpha" if found["scale"] == "ordinal" else "fleiss_kappa"]
-    return figure
+    return ("alpha", found["alpha"]) if found["scale"] == "ordinal" else ("kappa", found["fleiss_kappa"])
 
 
 def _entry(check: str, count: int, examples: Iterable[str] = (), state: str = "warning") -> dict[str, Any]:

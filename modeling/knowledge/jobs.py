@@ -1,5 +1,7 @@
 """Propagation and error analysis on a worker."""
 
+from dataclasses import replace
+
 import pandas as pd
 from django.conf import settings
 
@@ -26,6 +28,8 @@ def run_propagation(running: RunningJob) -> None:
     task, count = Task.objects.get(pk=running.params["task"]), running.params["count"]
     lexicon = _lexicon(task, item_frame(task), portion(running.progress, 0, 0.6))
     plan = plan_nouns(task, lexicon, count, portion(running.progress, 0.6, 0.95))
+    if only := running.params.get("only"):
+        plan = replace(plan, nouns={asking: nouns for asking, nouns in plan.nouns.items() if asking == only})
     with running.completing() as result:
         asked = carry_out(task, plan, count)
         selected = len({noun for each in asked for noun in each["nouns"]})

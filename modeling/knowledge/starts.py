@@ -36,8 +36,9 @@ def start_error_analysis(lead: Membership, task: Task, seed: int = 0) -> Job:
 def send_attribute(lead: Membership, task: Task, scale: Question) -> Job:
     """Add an attribute, and have it asked of the least certain nouns first."""
     _require_events(task)
-    add_attribute(lead, _landmarks_for(lead, task), scale)
-    return start_propagation(lead, task, max(1, round(FIRST_SHARE * len(noun_uses(task)))))
+    asking = add_attribute(lead, _landmarks_for(lead, task), scale)
+    count = max(1, round(FIRST_SHARE * len(noun_uses(task))))
+    return start_job(lead, PROPAGATION, {"task": task.pk, "count": count, "only": asking.pk})
 
 
 def analyses_of(task: Task) -> QuerySet[Job]:

@@ -30,11 +30,13 @@ def test_from_the_first_link_through_qualification_and_annotation_to_a_release_a
     task = lead.url
     lead.get_by_role("link", name="Settings").click()
     lead.get_by_label("Judgments per item", exact=True).fill("2")
-    lead.get_by_label("Hidden gold checks").fill("0")
     lead.get_by_role("button", name="Save settings").click()
     lead.get_by_role("link", name="Items", exact=True).click()
     upload(lead, triples(20), "20 added, 0 already there")
     lead.get_by_role("link", name="Add a qualification test").click()
+    lead.get_by_text("Rules of the test").click()
+    lead.get_by_label("Hidden gold checks").fill("0")
+    lead.locator("form:has([name=check_percent]) button").click()
     upload(lead, gold_triples(20), "20 added, 0 already there")
     lead.get_by_role("link", name="Invite annotators").click()
     lead.get_by_label("Names").fill("Bo\n小明")
@@ -68,7 +70,7 @@ def test_from_the_first_link_through_qualification_and_annotation_to_a_release_a
 
     lead.goto(f"{task}items/")
     upload(lead, triples(25), "5 added, 20 already there")
-    lead.get_by_role("link", name="Rounds").click()
+    lead.get_by_role("link", name="Let a model choose the next batch").click()
     lead.get_by_role("button", name="Start round").click()
     expect(lead.get_by_text("Round 1 moved 5 of 5 candidates")).to_be_visible(timeout=120_000)
     expect(lead.get_by_role("columnheader", name="AUC")).to_be_visible()

@@ -96,6 +96,17 @@ def test_an_attribute_goes_from_the_analysis_to_annotators_and_is_found_to_help(
     assert "See the errors" in page(ada, f"/jobs/{after['id']}/")
 
 
+def test_a_new_attribute_adds_no_work_to_the_other_scales(site):
+    task = site.task(made_up.events(30).to_dict("records"), kind="plausibility")
+    landmarks = site.task([{"noun": made_up.NOUNS[0]} | FIRST_BINS], kind="landmarks")
+    scale = {"title": "Bulk", "prompt": "How bulky is {noun}?", "landmarks": "a, b, c", "between": 0}
+    asked = {"action": "add", **{f"new-{name}": value for name, value in scale.items()}}
+    site.ada.browser().post(f"/tasks/{task}/error-analysis/", asked)
+    run_jobs()
+    assert Task.objects.get(pk=landmarks).items.count() == 1
+    assert Task.objects.get(extends=landmarks).items.count() > 1
+
+
 def test_the_first_nouns_need_no_labels_and_are_not_asked_for_twice(site):
     task = site.task(made_up.events(30)[list(FIELDS)].to_dict("records"), kind="plausibility")
     assert "No noun is binned yet" in page(site.ada, f"/tasks/{task}/world-knowledge/")

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from annotation.models import Item
-from candidates.events import building as events
 from datasets.models import Placement, Release
 from datasets.releasing import rows
+from datasets.releasing.options import JOINED_EVENTS
 from datasets.splitting.split import Split
 from tests.fixtures import SALIENT, rows_of, triples
 from tests.releases.helpers import SPLITS, check, linked_triples, reasons, released, split_of_concepts, vote
@@ -162,7 +162,7 @@ def test_a_corrected_triple_keeps_its_split(site, method):
 def test_the_page_and_the_api_start_from_the_same_options(site, is_joined):
     task = site.task(triples(30, plausible=lambda n: int(n % 3 > 0)), kind="plausibility", overlap=5)
     if is_joined:
-        Item.objects.update(provenance={"source": events.SOURCE})
+        Item.objects.update(provenance={"source": JOINED_EVENTS})
     form = site.ada.browser().get(f"/tasks/{task}/releases/").context["form"]
     site.ada.release(task)
     options = Release.objects.get().options
@@ -172,6 +172,6 @@ def test_the_page_and_the_api_start_from_the_same_options(site, is_joined):
 
 def test_the_votes_that_must_agree_are_no_more_than_a_planned_train_item_gets(site):
     task = site.task(triples(20), kind="plausibility", overlap=5)
-    Item.objects.update(provenance={"source": events.SOURCE})
+    Item.objects.update(provenance={"source": JOINED_EVENTS})
     site.ada.finish(site.ada.post(f"tasks/{task}/split-plan/", {}, 202))
     assert site.ada.browser().get(f"/tasks/{task}/releases/").context["form"]["min_agreement"].value() == 1

@@ -1,4 +1,5 @@
 from annotation.models import Task
+from modeling.knowledge.jobs import FEWEST_EVENTS, _outside_test
 from tests.fixtures import run_jobs
 
 
@@ -24,4 +25,5 @@ def test_the_demo_fills_the_pages_of_every_task_and_is_marked_on_each(site):
     agreement = site.ada.get(f"tasks/{salience}/agreement/")
     assert agreement["simulated"]
     assert 0.3 < agreement["questions"]["salience"]["fleiss_kappa"] < 0.9
+    assert len(_outside_test(Task.objects.get(kind="plausibility"))) >= FEWEST_EVENTS
     assert "model-labelled" in site.ada.release(salience)[1]["README.md"].decode()

@@ -90,3 +90,21 @@ def test_progress_shows_during_a_job_and_a_superseded_worker_commits_nothing(sit
     worker.join()
     assert site.ada.get(f"jobs/{job['id']}/")["state"] != "done"
     assert not Release.objects.exists()
+
+
+def test_a_failure_stops_showing_once_its_lead_has_started_another_such_job_in_that_task(site):
+    task, other = site.task(), site.task()
+
+    def shown(page):
+        return [job.pk for job in site.ada.browser().get(f"/tasks/{task}/{page}").context["jobs"]]
+
+    failed = site.ada.upload(task, b"no,such\ncolumns,here")
+    site.ada.upload(other, triples(2))
+    assert shown("") == [failed["id"]]
+    site.ada.upload(task, triples(2))
+    assert shown("") == []
+
+    check = site.ada.finish(site.ada.post(f"tasks/{task}/release-checks/", {}, 202))
+    assert shown("releases/") == [check["id"]]
+    release = site.ada.post(f"tasks/{task}/releases/", {}, 202)
+    assert shown("releases/") == [release["id"]]
