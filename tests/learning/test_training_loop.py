@@ -51,7 +51,8 @@ def test_an_unreadable_checkpoint_starts_the_run_again(tmp_path):
     assert torch.equal(run(checkpoint=tmp_path / "run.safetensors"), run())
 
 
-def test_a_batch_that_does_not_fit_is_split_and_gives_the_same_model():
+def test_a_batch_that_does_not_fit_is_split_and_gives_the_same_model(monkeypatch):
+    monkeypatch.setattr("modeling.devices._cpu_has", lambda _: False)  # bfloat16 would round the pieces differently
     assert torch.allclose(run(dropout=0, fits=3), run(dropout=0), atol=1e-3)
     with pytest.raises(Refusal, match="memory ran out"):
         run(fits=0)
