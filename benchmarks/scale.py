@@ -151,7 +151,12 @@ def measure(items: int) -> dict[str, Any]:
         seconds = time_routes(browser, ids | dict.fromkeys(("item_id", "job_id", "release_id"), 1))
         decision = {"items": [disputed[0]["item"]["triple_id"]], "answers": {"salience": "salient"}}
         seconds["api/v1/tasks/N/decisions/"] = timed(lambda: lead.call("POST", f"{path}decisions/", decision))
-        jobs |= time_jobs(server, {"plan the split": lambda: task.run("split-plan")})
+
+        def write_spreadsheet() -> None:
+            job_page = browser.request("POST", f"/{path}workbook.xlsx").headers["Location"]
+            lead.result_of(lead.call("GET", job_page.lstrip("/")))
+
+        jobs |= time_jobs(server, {"spreadsheet": write_spreadsheet, "plan the split": lambda: task.run("split-plan")})
         return {
             "annotating": annotating,
             "jobs": jobs,
