@@ -12,11 +12,6 @@ from tests.crowd.visitors import Study
 from tests.fixtures import NOT_SALIENT, gold_triples, rows_of, triples, true_answers, wrong_answers
 
 
-@pytest.fixture(autouse=True)
-def seeded():
-    random.seed(0)
-
-
 def is_gold(item):
     return int(item["triple_id"][1:]) >= 9000
 
@@ -133,13 +128,14 @@ def test_correcting_a_gold_answer_grades_its_checks_again(site):
 
 
 def test_checks_are_balanced_though_the_bank_is_not(site):
-    task, _ = qualified(site, items=44, gold=50, check_percent=33)
+    task, _ = qualified(site, items=120, gold=50, check_percent=33)
     Task.objects.update(pass_mark=6)
     common = [row | NOT_SALIENT | {"explanation": "No."} for row in triples(300, start=9100)]
     site.ada.upload(task, common, to="gold")
     site.bo.work(task, lambda item: Item.objects.get(external_id=item["triple_id"]).gold or NOT_SALIENT)
     checks = Assignment.objects.filter(is_check=True)
-    assert checks.filter(item__gold__salience="salient").count() >= 6
+    # Of 60 checks, a draw from the whole bank would give about 3, and a fair coin uses up all 20.
+    assert checks.filter(item__gold__salience="salient").count() >= 12
 
 
 def first_pause(accuracy, rng, checks=200):
