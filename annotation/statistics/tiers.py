@@ -24,10 +24,12 @@ def majorities(panel: int) -> range:
 def chance_of_tier(ratings: Ratings, agreeing: int, panel: int) -> Floats:
     """For each item, the chance that `panel` of its ratings, drawn at random, have a majority of `agreeing` or more.
 
-    That is 0 or 1 for an item with just `panel` ratings, and NaN for one with fewer.
+    That is 0 or 1 for an item with just `panel` ratings, and NaN for one with fewer. No item has a majority larger than
+    the panel.
     """
     cells = ratings.tally.tocoo()
     same, others = cells.data, ratings.per_item[cells.row] - cells.data
-    draws = sum(comb(same, count) * comb(others, panel - count) for count in range(agreeing, panel + 1))
+    ways = (comb(same, count) * comb(others, panel - count) for count in range(agreeing, panel + 1))
+    draws = sum(ways, np.zeros(len(same)))
     possible = np.where(ratings.per_item >= panel, comb(ratings.per_item, panel), np.nan)
     return np.bincount(cells.row, weights=draws, minlength=len(possible)) / possible

@@ -111,7 +111,7 @@ def _reasons(comparison: list[dict[str, Any]]) -> list[str]:
 
 
 def _error_rates(variants: list[list[Run]]) -> list[tuple[str, int, list[float | None]]]:
-    """For each group of the first run. Without a release, a later run may have been tested on other rows."""
+    """For each group of the first run. An experiment from before splits were kept may have runs with other groups."""
 
     def rate(runs: list[Run], name: str) -> float | None:
         groups = [group for run in runs for group in run.analysis["groups"] if group["name"] == name]

@@ -97,5 +97,4 @@ def _conditions(ballots: Ballots, rows: Integers, ratings: Ratings, wanted: Sele
 
 def _chance_of(ratings: Ratings, agreeing: int) -> Floats:
     """A link may ask for more than the panel, which shrinks when many items get their second judgment."""
-    panel = panel_size(ratings)
-    return chance_of_tier(ratings, min(agreeing, panel), panel) * (agreeing <= panel)
+    return chance_of_tier(ratings, agreeing, panel_size(ratings))
